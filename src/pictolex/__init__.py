@@ -1,0 +1,1 @@
+"""Bilingual dictionaries from captioned photos, and chunk-based sentence translation."""

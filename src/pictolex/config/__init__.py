@@ -1,0 +1,1 @@
+"""Every setting, declared once. These modules hold no logic that a stage runs."""

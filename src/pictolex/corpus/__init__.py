@@ -1,0 +1,1 @@
+"""From captions and photos as users hold them to tokens and vocabularies."""

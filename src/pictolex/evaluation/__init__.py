@@ -1,0 +1,1 @@
+"""Scores against references. No other package reads gold data."""

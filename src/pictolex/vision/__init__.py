@@ -1,0 +1,1 @@
+"""Grid features from a frozen image encoder, and their cache."""
