@@ -1,0 +1,1 @@
+"""From parallel text to links between its words."""
