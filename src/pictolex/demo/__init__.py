@@ -1,0 +1,1 @@
+"""A synthetic corpus: drawn scenes, captioned in English, German, French and Japanese."""
