@@ -1,0 +1,1 @@
+"""From aligned text, or a lexicon alone, to translated sentences."""
