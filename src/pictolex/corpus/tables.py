@@ -16,7 +16,7 @@ CAPTIONS = TableFormat(
     pa.schema(
         {
             "split": pa.string(),  # train, validation or test
-            "image": pa.string(),  # path in the image folder, or a missing photo's name; null for text
+            "image": pa.string(),  # path in the image folder, or a missing photo's name; or null
             "digest": pa.string(),  # of the photo's content; null without a usable photo
             "text": pa.string(),
             "tokens": pa.list_(pa.string()),
