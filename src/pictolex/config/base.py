@@ -18,7 +18,7 @@ def _under_data_dir(path: Path, info: ValidationInfo) -> Path:
     return Path((info.context or {}).get("data_dir", "")) / path.expanduser()
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
@@ -41,6 +41,6 @@ def _known_encoding(name: str) -> str:
 # Reruns follow the content of every DataPath in a rule's settings, and not its name.
 DataPath = Annotated[Path, AfterValidator(_under_data_dir)]
 DataPaths = Annotated[
-    tuple[DataPath, ...], BeforeValidator(_as_list), AfterValidator(_expand_patterns)
+    tuple[DataPath, ...], BeforeValidator(as_list), AfterValidator(_expand_patterns)
 ]
 Encoding = Annotated[str, AfterValidator(_known_encoding)]

@@ -1,0 +1,35 @@
+"""Bilingual dictionaries from captioned photos. config/README.md lists the settings."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+# Snakemake merges config files, so the demo's loads only when no other is given.
+if not workflow.overwrite_configfiles:
+
+    configfile: str(Path(workflow.basedir) / "config/config.yaml")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/reruns.smk"
+include: "workflow/rules/corpus.smk"
+include: "workflow/rules/features.smk"
+include: "workflow/rules/captioner.smk"
+include: "workflow/rules/ranking.smk"
+include: "workflow/rules/checks.smk"
+include: "workflow/rules/handlers.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        LEXICONS,
+
+
+rule lexicons:
+    """Each pair's dictionary, and nothing that it does not need."""
+    input:
+        LEXICONS,
+
+
+track_changes()

@@ -1,0 +1,23 @@
+"""What happens as a run starts and ends."""
+
+from filelock import FileLock, Timeout
+
+from pictolex.storage.files import PARTIAL_SUFFIX
+
+# In place of Snakemake's lock, which outlives a killed run: the system releases this one.
+RUN_LOCK = FileLock(RUN + "/.lock", timeout=0, thread_local=False)
+
+
+onstart:
+    try:
+        RUN_LOCK.acquire()
+    except Timeout:
+        sys.exit(f"Another process is working on {RUN}. Wait for it, or choose another `run`.")
+    for leftover in [*Path(RUN).rglob(f".*{PARTIAL_SUFFIX}"), *Path(LOGS).rglob("*.error")]:
+        leftover.unlink()
+
+
+onerror:
+    # Said again, because Snakemake's own account of a failure buries the cause.
+    for message in dict.fromkeys(path.read_text() for path in Path(LOGS).rglob("*.error")):
+        print(f"\n{message}", file=sys.stderr)
