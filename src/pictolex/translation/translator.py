@@ -12,7 +12,7 @@ TRANSLATOR = ArrayFormat("translator", 1)
 
 
 class Translator(Protocol):
-    def translate(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+    def translate(self, sentences: Sequence[Sequence[str]], threads: int = 1) -> list[list[str]]:
         """One translation for each tokenized sentence. Unknown words pass through."""
 
     def stored(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:

@@ -57,9 +57,9 @@ class LanguageModel:
         """The state before a sentence's first word."""
         return int(self.table[START + MARKERS]["next"])
 
-    def score(self, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        """Each sentence's log-probability, its end included."""
-        return _score(self.table, self.start, tokens, offsets)
+    def score(self, tokens: np.ndarray, offsets: np.ndarray, whole: bool = True) -> np.ndarray:
+        """Each sentence's log-probability. What is not `whole` has no start and no end."""
+        return _score(self.table, self.start if whole else NO_CONTEXT, whole, tokens, offsets)
 
     def arrays(self, name: str) -> dict[str, np.ndarray]:
         return {f"{name}/{field}": getattr(self, field) for field in _FIELDS}
@@ -140,11 +140,13 @@ def _fill(
 
 
 @njit(cache=True, nogil=True)
-def _score(table: np.ndarray, start: int, tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+def _score(
+    table: np.ndarray, start: int, ends: bool, tokens: np.ndarray, offsets: np.ndarray
+) -> np.ndarray:
     totals = np.zeros(len(offsets) - 1)
     for sentence in range(len(totals)):
         state, end = start, offsets[sentence + 1]
-        for position in range(offsets[sentence], end + 1):
+        for position in range(offsets[sentence], end + ends):
             word = tokens[position] if position < end else END
             log_probability, state = advance(table, state, word)
             totals[sentence] += log_probability
