@@ -46,8 +46,10 @@ def find_broken(folder: Path, photos: Mapping[str, str], cache_dir: Path) -> dic
 
 
 def _fault(path: Path) -> str:
+    # A JPEG is read to its end at any size, but a small HEIC would come from its thumbnail.
+    size = 1 if path.suffix.lower() in (".jpg", ".jpeg") else images.MAX_PIXELS
     try:
-        images.open_image(path, 1)
+        images.open_image(path, size)
     except Image.DecompressionBombError:
         return f"is over the limit of {images.MAX_PIXELS // 10**6} megapixels"
     except PIL.UnidentifiedImageError:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pictolex.config.corpus import CaptionFiles
 from pictolex.corpus.image_names import looks_like_image
-from pictolex.corpus.rows import KEY, Row, header_name
+from pictolex.corpus.rows import KEY, MAX_TITLE_ROWS, Row, header_name
 from pictolex.errors import InputError, Problem
 
 # The likeliest first: a table with `file_name` and `image_id` means the file.
@@ -23,9 +23,10 @@ CAPTION_HEADERS = [
     re.compile(rf"({words})s?(_?\d+)?")
     for words in ("caption", "sentence|description|raw", "text|comment")
 ]
-SPLIT_HEADER = "split"
-MAX_TITLE_ROWS = 20
 SAMPLE_ROWS = 200
+
+# A line number, an image, a caption, and the split where the file has its own.
+Entry = tuple[int | None, str, str, str | None]
 
 
 class Columns(NamedTuple):
@@ -40,10 +41,7 @@ def find_columns(path: Path, rows: Sequence[Row], files: CaptionFiles) -> Column
     for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
         if columns := named_columns(row.cells, files):
             return columns._replace(first_row=index + 1)
-    columns = _columns_by_content(path, rows, files)
-    if files.image_column and not _has_header(rows[: columns.first_row], files.image_column):
-        raise no_columns(path, rows[0].cells, files)
-    return columns
+    return _columns_by_content(path, rows, files)
 
 
 def named_columns(header: Sequence[str], files: CaptionFiles) -> Columns | None:
@@ -52,8 +50,7 @@ def named_columns(header: Sequence[str], files: CaptionFiles) -> Columns | None:
     captions = _find(names, files.caption_column, CAPTION_HEADERS)
     if not images or not captions:
         return None
-    split = names.index(SPLIT_HEADER) if SPLIT_HEADER in names else None
-    return Columns(images[0], captions, split, _width(header))
+    return Columns(images[0], captions, _split_column(names), _width(header))
 
 
 def no_columns(path: Path, header: Sequence[str], files: CaptionFiles) -> InputError:
@@ -63,7 +60,8 @@ def no_columns(path: Path, header: Sequence[str], files: CaptionFiles) -> InputE
         if wanted and header_name(wanted) not in names:
             return InputError(Problem(path, f"has no column {wanted!r}; it has {found}"))
     cause = f"cannot tell the image and the caption among {found}"
-    return InputError(Problem(path, f"{cause}; set `image_column` and `caption_column`"))
+    fix = "set `image_column` and `caption_column`, or `image_list` for captions alone"
+    return InputError(Problem(path, f"{cause}; {fix}"))
 
 
 def _find(names: list[str], wanted: str | None, usual: list[re.Pattern[str]]) -> list[int]:
@@ -73,55 +71,63 @@ def _find(names: list[str], wanted: str | None, usual: list[re.Pattern[str]]) ->
     return []
 
 
-def _has_header(rows: Sequence[Row], wanted: str) -> bool:
-    return any(header_name(wanted) in map(header_name, row.cells) for row in rows)
+def _split_column(names: list[str]) -> int | None:
+    return names.index("split") if "split" in names else None
 
 
 def _width(cells: Sequence[str]) -> int:
     return max(index for index, cell in enumerate(cells, 1) if cell.strip())
 
 
+def _cell(cells: Sequence[str], column: int) -> str:
+    return cells[column].strip() if column < len(cells) else ""
+
+
 def _columns_by_content(path: Path, rows: Sequence[Row], files: CaptionFiles) -> Columns:
     """For a table with no header, or with one in words that are not known here."""
-    sample = [row.cells for row in rows[:SAMPLE_ROWS] if _width(row.cells) > 1]
-    if not sample:
-        cause = "has no image column; for a file of captions alone, set `image_list`"
+    sample = [row.cells for row in rows[:SAMPLE_ROWS]]
+    wide = [cells for cells in sample if _width(cells) > 1]
+    if not wide:
+        cause = "needs an image and a caption on each line; for captions alone, set `image_list`"
         raise InputError(Problem(path, cause))
-
-    def cell(cells: list[str], column: int) -> str:
-        return cells[column].strip() if column < len(cells) else ""
-
-    columns = range(max(map(_width, sample)))
-    for is_name in (looks_like_image, KEY.fullmatch):
-        counts = [sum(bool(is_name(cell(cells, c))) for cells in sample) for c in columns]
-        if max(counts) >= len(sample) / 2:
-            image = counts.index(max(counts))
-            first = next(i for i, row in enumerate(rows) if is_name(cell(row.cells, image)))
-            break
-    else:
-        image, first = 0, 0
-        if sum(" " in cell(cells, 0) for cells in sample) > len(sample) / 2:
-            raise no_columns(path, sample[0], files)
-
-    header = rows[first - 1].cells if first and _width(rows[first - 1].cells) > 1 else None
-    body = [row.cells for row in rows[first : first + SAMPLE_ROWS] if _width(row.cells) > 1]
-    # With no header, cells past the narrowest row's come from separators within a caption.
-    width = _width(header) if header else min(map(_width, body), default=0)
-    names = [header_name(name) for name in header or []]
+    if not (found := _image_column(sample, wide, files.image_column)):
+        raise no_columns(path, wide[0], files)
+    image, first = found
+    header = sample[first - 1] if first and _width(sample[first - 1]) > 1 else []
+    body = [cells for cells in sample[first:] if _width(cells) > 1]
+    # With no header, cells past the shortest row's come from separators within a caption.
+    width = _width(header) if header else min(map(len, body), default=0)
+    names = [header_name(name) for name in header]
     captions = _find(names, files.caption_column, CAPTION_HEADERS)
     if not captions and not files.caption_column:
-        others = [c for c in range(width) if c != image]
-        captions = [
-            c for c in others if any(ch.isalpha() for cells in body for ch in cell(cells, c))
-        ]
-        if len(captions) > 1:
-            captions = [c for c in captions if any(_is_phrase(cell(cells, c)) for cells in body)]
-        if len(captions) > 1:
-            captions = []
+        captions = _only_text_column(body, [c for c in range(width) if c != image])
     if not captions:
-        raise no_columns(path, header or sample[0], files)
-    return Columns(image, captions, None, width, first)
+        raise no_columns(path, header or wide[0], files)
+    return Columns(image, captions, _split_column(names), width, first)
 
 
-def _is_phrase(cell: str) -> bool:
-    return " " in cell or not cell.isascii()
+def _image_column(
+    sample: list[list[str]], wide: list[list[str]], wanted: str | None
+) -> tuple[int, int] | None:
+    """The column of image names, and the row where they start."""
+    if wanted:
+        for index, cells in enumerate(sample[:MAX_TITLE_ROWS]):
+            if found := _find(list(map(header_name, cells)), wanted, []):
+                return found[0], index + 1
+        return None
+    columns = range(max(map(_width, wide)))
+    for is_name in (looks_like_image, KEY.fullmatch):
+        counts = [sum(bool(is_name(_cell(cells, c))) for cells in wide) for c in columns]
+        if max(counts) >= len(wide) / 2:
+            column = counts.index(max(counts))
+            return column, next(i for i, row in enumerate(sample) if is_name(_cell(row, column)))
+    return (0, 0) if sum(" " in _cell(cells, 0) for cells in wide) <= len(wide) / 2 else None
+
+
+def _only_text_column(body: list[list[str]], columns: list[int]) -> list[int]:
+    """Several columns of text could be several languages, and are never guessed among."""
+    texts = {c: "".join(_cell(cells, c) for cells in body) for c in columns}
+    found = [c for c in columns if any(map(str.isalpha, texts[c]))]
+    if len(found) > 1:
+        found = [c for c in found if " " in texts[c] or not texts[c].isascii()]
+    return found if len(found) == 1 else []

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pictolex.config.corpus import CaptionFiles
-from pictolex.corpus.caption_columns import find_columns, named_columns, no_columns
+from pictolex.corpus.caption_columns import Entry, find_columns, named_columns
+from pictolex.corpus.caption_records import record_entries
 from pictolex.corpus.checks import Check, place
 from pictolex.corpus.image_names import EXTENSIONS, photo_name
 from pictolex.corpus.lines import MAX_CHARACTERS, file_kind, read_lines, read_text, too_long
@@ -16,9 +17,6 @@ from pictolex.corpus.rows import (
     SPREADSHEET_KINDS,
     Row,
     Table,
-    cell_text,
-    parse_json,
-    read_records,
     read_table,
     split_lines,
 )
@@ -33,9 +31,6 @@ TOKEN_LINE = re.compile(
     rf"\s*([^\t|;,\"]+?\.(?:{EXTENSIONS})(?:#\w+)*) +([^\s|;,][^\t]*)", re.IGNORECASE
 )
 
-# A line number, an image, a caption, and the split where the file has its own.
-Entry = tuple[int | None, str, str, str | None]
-
 
 class Caption(NamedTuple):
     image: str
@@ -48,29 +43,26 @@ class Caption(NamedTuple):
 
 def read_captions(path: Path, files: CaptionFiles, encoding: str, check: Check) -> list[Caption]:
     """The captions in file order, each on one line. What is left out is noted in `check`."""
-    captions, blank, unnamed, long = [], [], [], []
+    captions, blank, long = [], [], []
     names: dict[str, str] = {}
-    for line, written, text, split in _entries(path, files, encoding, check):
+    earlier_problems = len(check.problems)
+    for number, (line, written, text, split) in enumerate(_entries(path, files, encoding, check)):
         if written not in names:
             names[written] = photo_name(written, files.image_name)
-        image, text = names[written], " ".join(text.split())
+        # A caption that names no image is one more whose photo is missing.
+        image = names[written] or f"(none given in {place(path, line)}, caption {number + 1})"
+        text = " ".join(text.split())
         if len(text) > MAX_CHARACTERS:
             long.append(too_long(path, line, text))
         elif not text:
             blank.append(f"{place(path, line)}: {image}")
-        elif not image:
-            unnamed.append(f"{place(path, line)}: {text[:60]}")
         else:
             split = SPLITS.get(split.strip().lower(), "train") if split else None
             captions.append(Caption(image, text, split, path, line))
     check.refuse(long)
     check.note("Blank captions were left out", blank)
-    check.note("Captions that name no image were left out", unnamed)
-    if not captions and not long:
+    if not captions and len(check.problems) == earlier_problems:
         raise InputError(Problem(path, "holds no captions"))
-    if len(unnamed) > len(captions):
-        cause = f"{len(unnamed):,} captions name no image; give each row its own image name"
-        raise InputError(Problem(path, cause))
     return captions
 
 
@@ -80,12 +72,11 @@ def read_image_list(path: Path, encoding: str) -> list[str]:
 
 def _entries(path: Path, files: CaptionFiles, encoding: str, check: Check) -> Iterator[Entry]:
     kind = file_kind(path)
-    if kind == ".json":
-        return _json_entries(path, files, encoding)
-    if kind in RECORD_KINDS:
-        return _record_entries(path, read_records(path, encoding), files)
+    if kind == ".json" or kind in RECORD_KINDS:
+        return record_entries(path, files, encoding)
     if kind in SPREADSHEET_KINDS:
-        return _table_entries(path, read_table(path, encoding), files, check)
+        table = read_table(path, encoding, lambda cells: named_columns(cells, files))
+        return _table_entries(path, table, files, check)
     if files.image_list:
         return _aligned_entries(path, files.image_list, encoding)
     return _table_entries(path, _caption_table(read_lines(path, encoding)), files, check)
@@ -139,64 +130,3 @@ def _table_entries(path: Path, table: Table, files: CaptionFiles, check: Check) 
         for text in [text for text in texts if text.strip()] or [""]:
             yield line, cells[columns.image], text, split
     check.refuse(overflowing)
-
-
-def _json_entries(path: Path, files: CaptionFiles, encoding: str) -> Iterator[Entry]:
-    text = read_text(path, encoding)
-    if re.match(r"\s*\{.*\}\s*\n\s*\{", text[:100_000]):  # JSON Lines under the name .json
-        return _record_entries(path, read_records(path, encoding), files)
-    content = parse_json(path, text)
-    if isinstance(content, dict):
-        content = _json_records(path, content)
-    if not isinstance(content, list) or not all(isinstance(record, dict) for record in content):
-        raise InputError(Problem(path, "is neither COCO nor Karpathy JSON, nor a list of records"))
-    return _record_entries(path, [(None, record) for record in content], files)
-
-
-def _json_records(path: Path, content: dict[str, Any]) -> Any:
-    """COCO's, STAIR's and Karpathy's layouts, and a mapping from image to captions."""
-    try:
-        if "annotations" in content and "images" in content:
-            files = {str(i["id"]): i.get("file_name", i["id"]) for i in content["images"]}
-            return [
-                {**note, "file_name": files.get(str(note["image_id"]), note["image_id"])}
-                for note in content["annotations"]
-            ]
-        if "images" in content:
-            return [
-                {key: value for key, value in image.items() if key != "filepath"}
-                for image in content["images"]
-            ]
-    except (KeyError, TypeError, AttributeError) as error:
-        cause = f"has an image or annotation with a missing or wrong field ({error})"
-        raise InputError(Problem(path, cause)) from None
-    return content.get("annotations") or [
-        {"image": image, "caption": captions} for image, captions in content.items()
-    ]
-
-
-def _record_entries(
-    path: Path, records: Sequence[tuple[int | None, dict[str, Any]]], files: CaptionFiles
-) -> Iterator[Entry]:
-    if not records:
-        return
-    keys = list(dict.fromkeys(key for _, record in records for key in record))
-    if not (columns := named_columns(keys, files)):
-        raise no_columns(path, keys, files)
-    for line, record in records:
-        image = record.get(keys[columns.image])
-        image = cell_text(image.get("path") if isinstance(image, dict) else image)
-        split = None if columns.split is None else cell_text(record.get(keys[columns.split]))
-        for column in columns.captions:
-            for text in _texts(record.get(keys[column])):
-                yield line, image, text, split
-
-
-def _texts(value: Any) -> list[str]:
-    if isinstance(value, list):
-        return [text for item in value for text in _texts(item)]
-    if isinstance(value, dict):
-        texts = [value[key] for key in ("raw", "caption", "text") if key in value]
-        return _texts(texts[0]) if texts else [" ".join(_texts(value.get("tokens")))]
-    # JSON can spell half of a surrogate pair, as in a post that was cut within an emoji.
-    return [cell_text(value).encode(errors="ignore").decode()]

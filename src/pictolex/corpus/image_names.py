@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -22,6 +23,7 @@ class Name(NamedTuple):
     extension: str
 
     @classmethod
+    @lru_cache(2**17)
     def parse(cls, name: str) -> "Name":
         *folders, file = unicodedata.normalize("NFC", name).casefold().split("/")
         found = EXTENSION.search(file)

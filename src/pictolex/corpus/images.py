@@ -3,11 +3,21 @@
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 from pillow_heif import register_heif_opener
 
 MAX_PIXELS = 250_000_000
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "GIF", "BMP", "PPM", "JPEG2000")
+# ImageOps.exif_transpose also rewrites the other tags, and fails on cameras' malformed ones.
+UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS  # Pillow's own limit is below a 200-megapixel phone's
@@ -20,10 +30,11 @@ def open_image(path: Path | str, size: int) -> Image.Image:
             raise Image.DecompressionBombError(f"{file.width}×{file.height} pixels")
         file.draft("RGB", (size, size))
         file.load()
-        ImageOps.exif_transpose(file, in_place=True)
+        turn = UPRIGHT.get(file.getexif().get(ExifTags.Base.Orientation, 1))
         image = _as_rgb(file)
         # A margin of two leaves the last halving to the caller's better filter.
-        return image.reduce(max(1, min(image.size) // (2 * size)))
+        image = image.reduce(max(1, min(image.size) // (2 * size)))
+    return image if turn is None else image.transpose(turn)
 
 
 def _as_rgb(image: Image.Image) -> Image.Image:

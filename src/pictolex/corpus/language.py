@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
+import regex
 from tqdm import tqdm
 
 from pictolex.config.corpus import LanguageSettings
 from pictolex.corpus.broken_images import find_broken
 from pictolex.corpus.checks import Check, place
 from pictolex.corpus.lines import MAX_CHARACTERS, read_lines, too_long
+from pictolex.corpus.normalize import clean
 from pictolex.corpus.selection import Selection, lot, select_captions
 from pictolex.corpus.tables import CAPTIONS, VOCABULARY
 from pictolex.corpus.tokenize import make_tokenizer, tokenizer_method
@@ -20,6 +22,10 @@ from pictolex.errors import Problem
 
 FEW_MISSING = 0.05
 MAX_HELD_OUT = 1000
+# Longer than nearly any one word of its script.
+UNSPACED_PHRASE = regex.compile(
+    r"[\p{Han}\p{Hiragana}]{7}|[\p{Thai}\p{Khmer}\p{Lao}\p{Myanmar}]{18}"
+)
 
 
 class Sentence(NamedTuple):
@@ -76,7 +82,7 @@ def _examine(code: str, settings: LanguageSettings, cache_dir: Path, seed: int) 
     rows, tokens = [], []
     for sentence in tqdm(sentences, desc=f"Tokenizing {code}", unit="caption", delay=2):
         if words := tokenize(sentence.text):
-            rows.append(sentence)
+            rows.append(Sentence(*sentence[:-1], clean(sentence.text)))
             tokens.append(list(map(shared.setdefault, words, words)))
     counts = Counter(
         chain.from_iterable(t for row, t in zip(rows, tokens, strict=True) if row.split == "train")
@@ -90,6 +96,8 @@ def _examine(code: str, settings: LanguageSettings, cache_dir: Path, seed: int) 
         **_statistics(rows, counts, check.words),
         "unusable_images": len(unusable),
     }
+    if settings.tokenizer.method == "whitespace":
+        _require_segmented(code, tokens, check)
     if not check.problems:
         _require_enough(settings, check)
 
@@ -196,6 +204,13 @@ def _statistics(rows: list[Sentence], counts: Counter[str], words: list[str]) ->
         "vocabulary": len(words),
         "token_coverage": round(sum(counts[word] for word in words) / max(1, counts.total()), 4),
     }
+
+
+def _require_segmented(code: str, tokens: list[list[str]], check: Check) -> None:
+    sample = tokens[:: 1 + len(tokens) // 1000]
+    if sum(any(map(UNSPACED_PHRASE.search, words)) for words in sample) > len(sample) / 2:
+        cause = "the text has no spaces between its words; set `tokenizer.method` to `auto`"
+        check.problems.append(Problem(f"languages.{code}", cause))
 
 
 def _require_enough(settings: LanguageSettings, check: Check) -> None:

@@ -1,5 +1,6 @@
 """One spelling for text that looks the same, shared by tokens and dictionary entries."""
 
+import html
 import re
 import unicodedata
 from functools import cache
@@ -12,6 +13,8 @@ from pictolex.config.corpus import TokenizerSettings
 INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
 )
+# What Moses leaves in tokenized text, and web forms in captions.
+ESCAPE = re.compile(r"&(amp|apos|quot|lt|gt|nbsp|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
 DOTLESS_I_LANGUAGES = {"tr", "az", "crh", "gag"}
 
 
@@ -22,7 +25,9 @@ def base_language(code: str) -> str:
 
 
 def clean(text: str) -> str:
-    """Composed Unicode with one kind of apostrophe and nothing invisible."""
+    """Composed Unicode with one kind of apostrophe, no XML escapes and nothing invisible."""
+    if "&" in text:
+        text = ESCAPE.sub(lambda found: html.unescape(found[0]), text)
     text = INVISIBLE.sub("", text)
     if text.isascii():
         return text

@@ -1,10 +1,9 @@
 """Any table as rows of text cells: delimited text, a spreadsheet, JSON Lines or Parquet."""
 
 import csv
-import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,9 +14,12 @@ RECORD_KINDS = (".jsonl", ".ndjson", ".parquet")
 SPREADSHEET_KINDS = (".xlsx", ".xlsm", ".xls", ".ods")
 SAMPLE_LINES = 1000
 MAX_LINES_IN_CELL = 200
+MAX_TITLE_ROWS = 20
 QUOTED_CELL = re.compile(r'(?:^|(?<=[\t|;,])) *"(?:[^"]|"")*" *(?=[\t|;,]|$)', re.MULTILINE)
 # An id or a file name, as opposed to a word of running text.
 KEY = re.compile(r"\S*(\d|\.\w)\S*")
+
+HeaderTest = Callable[[list[str]], object]
 
 
 class Row(NamedTuple):
@@ -33,10 +35,11 @@ class Table(NamedTuple):
     """None for a spreadsheet, and for text with no separator, whose rows have one cell."""
 
 
-def read_table(path: Path, encoding: str) -> Table:
+def read_table(path: Path, encoding: str, is_header: HeaderTest = lambda _: False) -> Table:
+    """`is_header` picks the sheet in a workbook that has several tables."""
     kind = file_kind(path)
     if kind in SPREADSHEET_KINDS:
-        return _table(_spreadsheet_rows(path), None)
+        return _data_sheet(path, is_header)
     if kind in RECORD_KINDS:
         records = read_records(path, encoding)
         names = list(dict.fromkeys(name for _, record in records for name in record))
@@ -73,6 +76,9 @@ def parse_json(path: Path, text: str, first_line: int = 1) -> Any:
 
 def cell_text(value: Any) -> str:
     """Spreadsheets and data frames turn the id 12 into 12.0, and an empty cell into NaN."""
+    if isinstance(value, str):
+        # JSON can spell half of a surrogate pair, as in a post that was cut within an emoji.
+        return value if value.isascii() else value.encode(errors="ignore").decode()
     if value is None or value != value:
         return ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
@@ -128,6 +134,8 @@ def _quoted_row(lines: Sequence[str], separator: str) -> tuple[list[str], int] |
     except csv.Error:
         return None
     spanned = [line.split(separator) for line in lines[: reader.line_num] if line.strip()]
+    if separator == "\t" and len(spanned) == 1 and '"' in spanned[0]:
+        return None  # a quotation mark as a word
     # Two stray quotes must not swallow the rows between them.
     if (
         len(spanned) > 1
@@ -138,18 +146,22 @@ def _quoted_row(lines: Sequence[str], separator: str) -> tuple[list[str], int] |
     return cells, reader.line_num
 
 
-def _spreadsheet_rows(path: Path) -> list[Row]:
-    """The first sheet that holds anything."""
-    from python_calamine import CalamineError, CalamineWorkbook
+def _data_sheet(path: Path, is_header: HeaderTest) -> Table:
+    """The one sheet with the data. Others often hold notes, but could be another language's."""
+    from pictolex.corpus.spreadsheets import read_sheets
 
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
-        for name in book.sheet_names:
-            if rows := book.get_sheet_by_name(name).to_python(skip_empty_area=False):
-                return [Row(n, list(map(cell_text, row))) for n, row in enumerate(rows, 1)]
-    except CalamineError as error:
-        raise InputError(Problem(path, f"is not a readable spreadsheet ({error})")) from None
-    return []
+    sheets = {
+        name: _table((Row(n, list(map(cell_text, row))) for n, row in enumerate(rows, 1)), None)
+        for name, rows in read_sheets(path).items()
+    }
+    filled = [name for name, sheet in sheets.items() if sheet.rows]
+    tables = [n for n in filled if any(sum(map(bool, row.cells)) > 1 for row in sheets[n].rows)]
+    headed = [n for n in tables if any(is_header(r.cells) for r in sheets[n].rows[:MAX_TITLE_ROWS])]
+    likely = headed or tables or filled[:1]
+    if len(likely) > 1:
+        cause = f"has tables on the sheets {', '.join(likely)}; save each as a file of its own"
+        raise InputError(Problem(path, cause))
+    return sheets[likely[0]] if likely else Table([], None)
 
 
 def _parquet_records(path: Path) -> list[dict[str, Any]]:

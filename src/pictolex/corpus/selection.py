@@ -3,7 +3,7 @@ tokenized, so the workflow can ask while it plans."""
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -128,6 +128,11 @@ def _restrict(
                 "if they differ by a prefix or suffix, set `image_name`"
             )
             raise InputError(Problem(files.only_images, cause))
+        used = set(chain.from_iterable(wanted.values()))
+        check.note(
+            f"Images in {files.only_images.name} have no caption",
+            (name for name in listed if captions and name and name not in used),
+        )
         return [caption for caption in captions if caption.image in wanted]
     return []
 
@@ -148,7 +153,7 @@ def _match_photos(
     images: dict[str, Caption], files: dict[str, str], check: Check
 ) -> dict[str, Photo]:
     # Notes and raw files often lie beside a photo under its name.
-    candidates = [f for f in files if EXTENSION.search(f) or "." not in f or f in images]
+    candidates = [f for f in files if f in images or EXTENSION.search(f) or not Path(f).suffix]
     claims: dict[str, list[str]] = defaultdict(list)
     ambiguous = {}
     for image, paths in match_names(images, candidates).items():

@@ -8,7 +8,7 @@ from pictolex.config.corpus import TokenizerSettings
 from pictolex.config.word_pairs import WordPairsFile
 from pictolex.corpus.checks import Check, place
 from pictolex.corpus.normalize import base_language, normalize_word
-from pictolex.corpus.rows import Row, header_name, read_table
+from pictolex.corpus.rows import MAX_TITLE_ROWS, HeaderTest, Row, header_name, read_table
 from pictolex.errors import InputError, Problem
 
 Verdict = Literal["right", "wrong", "unchecked"]
@@ -27,9 +27,10 @@ ROLES = {
     "verdict": r"verdict|correct|right_wrong|judge?ment",
     "score": r"rank|score|confidence",
 }
-MAX_TITLE_ROWS = 10
 # `Hund = dog`, `Hund - dog`, `Hund: dog`
 TYPED_SEPARATOR = re.compile(r"\s+(?:[-–—=→]|::|->|=>)\s+|(?<=\w):\s+|(?<=\w)=(?=\w)")
+LIST_SEPARATOR = re.compile(r"(?<=\w)[,;]\s+(?=\w)")
+COMMENT = re.compile(r"#(\s|#|$)")
 NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?(e[-+]?\d+)?%?", re.IGNORECASE)
 
 
@@ -48,6 +49,8 @@ class Layout(NamedTuple):
     target_first: bool = False
     guessed: bool = False
     """Whether the rows are a program's guesses, which are not right until someone says so."""
+    labels: tuple[int, ...] = ()
+    """Columns, counted from 1, that hold such things as a part of speech."""
 
 
 def read_word_pairs(
@@ -59,13 +62,21 @@ def read_word_pairs(
     check: Check | None = None,
 ) -> list[WordPair]:
     """The pairs in file order, spelled as tokens. Skipped rows are noted in `check`."""
-    rows = _read_rows(file)
+    check = check or Check("")
+    rows = _read_rows(file, lambda cells: _header_layout(cells, source_code, target_code))
     layout, body = _find_layout(rows, source_code, target_code)
+    if layout.verdict is None and rows and "verdict" in map(header_name, rows[0].cells[1:]):
+        cause = "has a header without the columns `source` and `target`"
+        raise InputError(Problem(file.path, cause, rows[0].line))
+    check.note("Columns that repeat a few labels were not read", map(str, layout.labels))
     target_first = _target_first(file, source_code, target_code, layout.target_first)
+    check.statistics["first"] = target_code if target_first else source_code
     pairs, incomplete = [], []
     for row, verdict in zip(body, _verdicts(file, body, layout), strict=True):
         word = _cell(row, layout.word)
         translations = [text for c in layout.translations if (text := _cell(row, c))]
+        if len(layout.translations) == 1 and translations:
+            translations = LIST_SEPARATOR.split(translations[0])
         if not word or not translations:
             incomplete.append(f"{place(file.path, row.line)}: {' '.join(row.cells).strip()[:60]}")
             continue
@@ -79,8 +90,7 @@ def read_word_pairs(
             "holds no word pairs; put a word and its translation on each line, with a tab between"
         )
         raise InputError(Problem(file.path, cause))
-    if check:
-        check.note("Rows without both a word and a translation were left out", incomplete)
+    check.note("Rows without both a word and a translation were left out", incomplete)
     return pairs
 
 
@@ -88,10 +98,13 @@ def _cell(row: Row, column: int) -> str:
     return row.cells[column] if column < len(row.cells) else ""
 
 
-def _read_rows(file: WordPairsFile) -> list[Row]:
-    table = read_table(file.path, file.encoding)
-    rows = [Row(line, [cell.strip() for cell in cells]) for line, cells in table.rows]
-    rows = [row for row in rows if not re.match(r"#(\s|#|$)", row.cells[0]) or any(row.cells[1:])]
+def _read_rows(file: WordPairsFile, is_header: HeaderTest) -> list[Row]:
+    rows, separator = read_table(file.path, file.encoding, is_header)
+    if separator in (",", ";") and all(TYPED_SEPARATOR.search(r.cells[0]) for r in rows[-5:]):
+        # In `Hund = dog, hound` the commas are not what separates the languages.
+        rows = [Row(line, [separator.join(cells)]) for line, cells in rows]
+    rows = [Row(line, [cell.strip() for cell in cells]) for line, cells in rows]
+    rows = [row for row in rows if not COMMENT.match(row.cells[0]) or any(row.cells[1:])]
     if any(len(row.cells) > 1 for row in rows):
         return rows
 
@@ -125,23 +138,23 @@ def _find_layout(rows: list[Row], source_code: str, target_code: str) -> tuple[L
             return layout, [other for other in rows[index + 1 :] if other.cells != row.cells]
 
     # With no header, a word is followed by its translations, and perhaps numbers or a verdict.
-    filled: dict[int, set[str]] = {}
+    filled: dict[int, list[str]] = {}
     for row in rows:
         if sum(map(bool, row.cells)) > 1:
             for column, cell in enumerate(row.cells):
                 if cell:
-                    filled.setdefault(column, set()).add(cell.lower())
+                    filled.setdefault(column, []).append(cell.lower())
     columns = [c for c in sorted(filled) if not all(map(NUMBER.fullmatch, filled[c]))]
     if len(columns) < 2:
         columns = sorted(filled) or [0]
-    if len(columns) == 3 and _mostly_verdicts(rows, columns[2]):
-        return Layout(columns[0], [columns[1]], columns[2]), rows
-    return Layout(columns[0], columns[1:]), rows
-
-
-def _mostly_verdicts(rows: Sequence[Row], column: int) -> bool:
-    cells = [cell.lower() for row in rows if (cell := _cell(row, column))]
-    return sum(cell in VERDICTS for cell in cells) > len(cells) / 2
+    word, *translations = columns
+    if len(translations) == 2:
+        marks = filled[translations[1]]
+        if sum(mark in VERDICTS for mark in marks) > len(marks) / 2:
+            return Layout(word, translations[:1], translations[1]), rows
+    labels = [c for c in translations[1:] if 3 * len(set(filled[c])) <= len(filled[c])]
+    translations = [column for column in translations if column not in labels]
+    return Layout(word, translations, labels=tuple(column + 1 for column in labels)), rows
 
 
 def _header_layout(cells: Sequence[str], source_code: str, target_code: str) -> Layout | None:
@@ -180,7 +193,7 @@ def _target_first(file: WordPairsFile, source_code: str, target_code: str, defau
 def _verdicts(file: WordPairsFile, rows: Sequence[Row], layout: Layout) -> list[Verdict]:
     if layout.verdict is None:
         return ["right"] * len(rows)
-    marks = [_cell(row, layout.verdict).lower() for row in rows]
+    marks = [_cell(row, layout.verdict).lower().rstrip(".!") for row in rows]
     if unknown := [(r, m) for r, m in zip(rows, marks, strict=True) if m and m not in VERDICTS]:
         fix = "is no verdict; write right or wrong, or leave it blank"
         raise InputError(*(Problem(file.path, f"{m!r} {fix}", r.line) for r, m in unknown))

@@ -47,7 +47,7 @@ def check_gold(
     with check.gathering():
         gold = read_gold(file, source_code, source_tokenizer, target_code, target_tokenizer, check)
         pairs = [(source, target) for source in gold for target in sorted(gold[source])]
-        check.statistics = {"source_words": len(gold), "pairs": len(pairs)}
+        check.statistics |= {"source_words": len(gold), "pairs": len(pairs)}
         check.note(
             "Entries of several words cannot be matched by a dictionary of single words",
             (f"{source} → {target}" for source, target in pairs if " " in source + target),
@@ -73,7 +73,7 @@ def _check_overlap(
     backward = usable((t, s) for s, t in pairs if s != t)
     listed = check.statistics["source_words"]
     if backward > SWAPPED_FACTOR * forward and backward >= MIN_OVERLAP * min(listed, len(sources)):
-        first = source.subject if file.first in ("target", target.subject) else target.subject
+        first = source.subject if check.statistics["first"] == target.subject else target.subject
         cause = (
             f"its columns look swapped: {forward:,} words can be scored as it is read, and "
             f"{backward:,} the other way round; write {{path: {file.path}, first: {first}}}"
