@@ -11,6 +11,7 @@ import numpy as np
 from pictolex.storage.arrays import ArrayFormat
 
 BITEXT = ArrayFormat("bitext", 1)
+SIDES = ("source", "target")
 
 
 def offsets_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
@@ -62,6 +63,13 @@ class Text:
     def sentences(self) -> Iterator[list[str]]:
         return ([self.words[token] for token in self[n].tolist()] for n in range(len(self)))
 
+    def recoded(self, known: Sequence[str] = (), letters: int | None = None) -> "Text":
+        """With the ids of the `known` words, and each word cut to its first `letters`."""
+        names = [word[:letters] for word in self.words]
+        ids = {word: n for n, word in enumerate(dict.fromkeys(chain(known, names)))}
+        codes = np.fromiter(map(ids.__getitem__, names), np.int32)
+        return Text(list(ids), codes[self.tokens], self.offsets)
+
     def select(self, rows: np.ndarray) -> "Text":
         """The sentences that a mask or an array of indices picks, with the same word ids."""
         positions, offsets = take_runs(self.offsets, rows)
@@ -88,6 +96,10 @@ class Bitext:
     def __len__(self) -> int:
         return len(self.source)
 
+    @property
+    def sides(self) -> tuple[Text, Text]:
+        return self.source, self.target
+
     def swapped(self) -> "Bitext":
         return Bitext(self.target, self.source)
 
@@ -100,7 +112,7 @@ class Bitext:
         return np.asarray((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= max_length))
 
     def save(self, path: Path | str) -> None:
-        sides = {"source": self.source, "target": self.target}
+        sides = dict(zip(SIDES, self.sides, strict=True))
         arrays = {f"{name}/tokens": side.tokens for name, side in sides.items()}
         arrays |= {f"{name}/offsets": side.offsets for name, side in sides.items()}
         BITEXT.write(path, arrays, source=self.source.words, target=self.target.words)
@@ -108,9 +120,4 @@ class Bitext:
     @classmethod
     def load(cls, path: Path | str) -> "Bitext":
         arrays, words = BITEXT.read(path)
-        return cls(
-            *(
-                Text(words[name], arrays[f"{name}/tokens"], arrays[f"{name}/offsets"])
-                for name in ("source", "target")
-            )
-        )
+        return cls(*(Text(words[s], arrays[f"{s}/tokens"], arrays[f"{s}/offsets"]) for s in SIDES))

@@ -23,6 +23,16 @@ class Links:
         pairs = np.array([link for row in rows for link in row], np.int32).reshape(-1, 2)
         return cls(pairs, offsets_of([len(row) for row in rows]))
 
+    @classmethod
+    def from_cells(cls, linked: np.ndarray, bitext: Bitext) -> "Links":
+        """From a flag for each cell of each pair's source × target matrix, end to end."""
+        widths, chosen = bitext.target.lengths, np.flatnonzero(linked)
+        cells = offsets_of(bitext.source.lengths * widths)
+        offsets = np.searchsorted(chosen, cells)
+        counts = np.diff(offsets)
+        pairs = np.divmod(chosen - np.repeat(cells[:-1], counts), np.repeat(widths, counts))
+        return cls(np.stack(pairs, axis=1).astype(np.int32), offsets)
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -41,6 +51,10 @@ class Links:
     def select(self, rows: np.ndarray) -> "Links":
         positions, offsets = take_runs(self.offsets, rows)
         return Links(self.pairs[positions], offsets)
+
+    def spread(self, mask: np.ndarray) -> "Links":
+        """The inverse of `select(mask)`: the pairs that were left out get no links."""
+        return Links(self.pairs, self.offsets[offsets_of(mask)])
 
     def words(self, bitext: Bitext) -> tuple[np.ndarray, np.ndarray]:
         """The source word and the target word of each link."""

@@ -6,7 +6,6 @@ import numpy as np
 from numba import njit
 
 from pictolex.alignment.bitext import Bitext, offsets_of
-from pictolex.alignment.threads import map_blocks
 
 
 class WordPairs(NamedTuple):
@@ -20,6 +19,16 @@ class WordPairs(NamedTuple):
         """Each slot's source word."""
         return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
 
+    def carry(self, values: np.ndarray, others: "WordPairs", missing: float) -> np.ndarray:
+        """Move one value a slot onto the pairs of another text with the same word ids."""
+        if all(map(np.array_equal, self, others)):
+            return values
+        slots = np.empty(len(others.columns), np.int64)
+        _find_all(self, others, slots)
+        carried = values[slots]
+        carried[slots < 0] = missing
+        return carried
+
 
 class Grid(NamedTuple):
     """A bitext with the slot of every cell, so that no round of training looks a pair up.
@@ -32,7 +41,8 @@ class Grid(NamedTuple):
     target: np.ndarray
     target_offsets: np.ndarray
     cells: np.ndarray
-    slots: np.ndarray  # int32; -1 for words that never met in training
+    slots: np.ndarray  # int32
+    words: tuple[int, int]  # the sizes of the two vocabularies
 
 
 @njit(cache=True, nogil=True)
@@ -51,29 +61,18 @@ def find(starts: np.ndarray, columns: np.ndarray, e: int, f: int) -> int:
 
 
 def index_pairs(bitext: Bitext) -> tuple[WordPairs, Grid]:
-    """The word pairs of a training text, and its grid."""
-    grid, source = _blank_grid(bitext), bitext.source
-    places = np.argsort(source.tokens, kind="stable")
-    sentences = np.repeat(np.arange(len(source)), source.lengths)[places]
-    starts = np.zeros(len(source.words) + 1, np.int64)
-    columns = np.empty(len(grid.slots), np.int32)  # only the pages that get written take memory
-    marks = np.full(len(bitext.target.words), -1, np.int32)
-    _number_pairs(grid, offsets_of(source.counts), places, sentences, marks, starts, columns)
-    return WordPairs(starts, columns[: starts[-1]].copy()), grid
-
-
-def look_up_pairs(bitext: Bitext, pairs: WordPairs, threads: int = 1) -> Grid:
-    """The grid of any text whose word ids are those of the training text."""
-    grid = _blank_grid(bitext)
-    map_blocks(lambda start, stop: _look_up(grid, *pairs, start, stop), len(bitext), threads)
-    return grid
-
-
-def _blank_grid(bitext: Bitext) -> Grid:
     source, target = bitext.source, bitext.target
     cells = offsets_of(source.lengths * target.lengths)
     slots = np.empty(cells[-1], np.int32)
-    return Grid(source.tokens, source.offsets, target.tokens, target.offsets, cells, slots)
+    words = (len(source.words), len(target.words))
+    grid = Grid(source.tokens, source.offsets, target.tokens, target.offsets, cells, slots, words)
+    places = np.argsort(source.tokens, kind="stable")
+    sentences = np.repeat(np.arange(len(source)), source.lengths)[places]
+    starts = np.zeros(len(source.words) + 1, np.int64)
+    columns = np.empty(len(slots), np.int32)  # only the pages that get written take memory
+    marks = np.full(len(target.words), -1, np.int32)
+    _number_pairs(grid, offsets_of(source.counts), places, sentences, marks, starts, columns)
+    return WordPairs(starts, columns[: starts[-1]].copy()), grid
 
 
 @njit(cache=True, nogil=True)
@@ -109,10 +108,7 @@ def _number_pairs(
 
 
 @njit(cache=True, nogil=True)
-def _look_up(grid: Grid, starts: np.ndarray, columns: np.ndarray, start: int, stop: int) -> None:
-    cell = grid.cells[start]
-    for n in range(start, stop):
-        for e in grid.source[grid.source_offsets[n] : grid.source_offsets[n + 1]]:
-            for f in grid.target[grid.target_offsets[n] : grid.target_offsets[n + 1]]:
-                grid.slots[cell] = find(starts, columns, e, f)
-                cell += 1
+def _find_all(pairs: WordPairs, wanted: WordPairs, slots: np.ndarray) -> None:
+    for e in range(len(wanted.starts) - 1):
+        for slot in range(wanted.starts[e], wanted.starts[e + 1]):
+            slots[slot] = find(pairs.starts, pairs.columns, e, wanted.columns[slot])

@@ -6,6 +6,8 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from pictolex.config.base import Settings
 
+MAX_LENGTH = 100
+AlignerName = Literal["model1", "hmm", "model3", "model4", "best"]
 Symmetrization = Literal[
     "intersection", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"
 ]
@@ -14,14 +16,14 @@ Symmetrization = Literal[
 class AgreementSettings(Settings):
     """The aligner `best`: two hidden Markov models, one each way, trained to agree."""
 
-    model1_rounds: PositiveInt = 4
+    model1_rounds: PositiveInt = 2
     """Rounds of EM with Model 1."""
     hmm_rounds: PositiveInt = 5
     """Rounds of EM with the HMM."""
-    stem_length: PositiveInt = 4
-    """Words that begin with the same this many letters share what is learnt about them."""
-    threshold: float = Field(0.5, gt=0, lt=1)
-    """The probability that a link needs. Lower gives more links."""
+    stem_length: PositiveInt = 5
+    """Words that begin with the same this many letters count as one."""
+    threshold: float = Field(0.53, gt=0, lt=1)
+    """What the two directions' mean probability must pass for a link. Lower gives more links."""
 
 
 # For callers that align many times over, as back-translation does.
@@ -48,7 +50,7 @@ class IbmSettings(Settings):
 class AlignmentSettings(Settings):
     """Word alignment of parallel text."""
 
-    max_length: int = Field(100, ge=1, le=1000)
-    """Pairs with more words than this on either side are left out of training."""
+    max_length: int = Field(MAX_LENGTH, ge=1, le=500)
+    """Pairs with more words than this on either side are left out, and get no links."""
     best: AgreementSettings = Field(default_factory=AgreementSettings)
     ibm: IbmSettings = Field(default_factory=IbmSettings)
