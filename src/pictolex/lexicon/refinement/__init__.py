@@ -1,0 +1,1 @@
+"""Self-learning from photos, contexts, word forms and spelling: `quick` and `refined`."""
