@@ -16,6 +16,8 @@ include: "workflow/rules/corpus.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/captioner.smk"
 include: "workflow/rules/ranking.smk"
+include: "workflow/rules/results.smk"
+include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/checks.smk"
 include: "workflow/rules/handlers.smk"
 
@@ -24,6 +26,7 @@ rule all:
     default_target: True
     input:
         LEXICONS,
+        expand(rules.gather_metrics.output, pair=CONFIG.pairs),
 
 
 rule lexicons:

@@ -7,7 +7,7 @@ import pytest
 from pictolex.corpus.tables import Corpus
 from pictolex.evaluation.lexicon import evaluate_lexicon, read_confidence
 from pictolex.evaluation.lexicon_statistics import paired_test, summarize
-from pictolex.evaluation.lexicon_words import GoldWords, choose_gold_words
+from pictolex.evaluation.lexicon_words import GoldWords
 from pictolex.lexicon.scores import Product, Scores
 from pictolex.lexicon.table import write_lexicon
 
@@ -16,19 +16,17 @@ MATRIX = [[9, 8, 0, 0, 0], [0, 1, 5, 0, 0], [3, 3, 3, 3, 4], [0, 0, 0, 0, 1]]
 GOLD = {"hund": {"dog", "hound"}, "rot": {"red"}, "läuft": {"running"}, "zelt": {"tent"}}
 
 
-def corpus(words, photos=()):
-    table = pa.table({"digest": pa.array(photos, pa.string())})
-    return Corpus(table, words, np.array([300, 60, 7, 5, *[5] * len(words)])[: len(words)])
-
-
 def scores_of(matrix, source=GERMAN, target=ENGLISH):
     term = Product(np.array(matrix, np.float32), np.eye(len(target), dtype=np.float32))
     return Scores(source, target, {"visual": term})
 
 
 def evaluate(dictionaries, known=(), confidence=None, languages=("de", "en")):
-    source, target = corpus(GERMAN, ["a", "b"]), corpus(ENGLISH, ["b", "c"])
-    gold = choose_gold_words(dictionaries, source, target, languages, known)
+    corpora = [
+        Corpus(pa.table({"digest": ["a", "b"]}), GERMAN, np.array([300, 60, 7, 5])),
+        Corpus(pa.table({"digest": ["b", "c"]}), ENGLISH, np.ones(5)),
+    ]
+    gold = GoldWords.gather(dictionaries, languages, known, corpora)
     return evaluate_lexicon(scores_of(MATRIX), gold, confidence or {}, 200)
 
 
@@ -55,7 +53,7 @@ def test_precision_equals_that_of_the_written_file_despite_ties(tmp_path):
     write_lexicon(tmp_path / "lexicon.tsv", scores)
     with (tmp_path / "lexicon.tsv").open(newline="") as file:
         hits = [r for r in csv.DictReader(file, delimiter="\t") if r["target"] in gold[r["source"]]]
-    choose_gold_words({"g": gold}, corpus(source), corpus(target), ("x", "y")).save(tmp_path / "g")
+    GoldWords.gather({"g": gold}, ("x", "y")).save(tmp_path / "g")
     confidence = read_confidence(tmp_path / "lexicon.tsv")
     result = evaluate_lexicon(scores, GoldWords.load(tmp_path / "g"), confidence, 100)
     for k in (1, 5, 10, 20):

@@ -1,6 +1,5 @@
 """Score one method's dictionary against a pair's gold dictionaries."""
 
-import csv
 from bisect import bisect_right
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 
 from pictolex.evaluation.lexicon_statistics import summarize
 from pictolex.evaluation.lexicon_words import GoldDictionary, GoldWords
+from pictolex.lexicon.reading import read_lexicon
 from pictolex.lexicon.scores import Scores
 from pictolex.storage.digests import digest_of
 from pictolex.storage.files import JsonFormat
@@ -24,10 +24,10 @@ def evaluate_lexicon(
     scores: Scores, gold: GoldWords, confidence: Mapping[str, float], resamples: int
 ) -> dict[str, Any]:
     """`confidence` is that of each source word's first translation, or empty."""
-    results = {}
-    first = next(iter(gold.dictionaries.values()), None)
-    for name, ranks in rank_gold(scores, gold.dictionaries).items():
-        dictionary, whole = gold.dictionaries[name], ranks[:, 0]
+    results, dictionaries = {}, gold.cut_to(scores.source_words, scores.target_words)
+    first = next(iter(dictionaries.values()), None)
+    for name, ranks in rank_gold(scores, dictionaries).items():
+        dictionary, whole = dictionaries[name], ranks[:, 0]
         words = list(dictionary.covered)
         total = len(words) + dictionary.uncovered
         results[name] = {
@@ -81,17 +81,28 @@ def rank_gold(scores: Scores, dictionaries: Mapping[str, GoldDictionary]) -> dic
 
 def read_confidence(lexicon: Path | str) -> dict[str, float]:
     """The confidence of each word's first translation; empty for a method that gives none."""
-    with Path(lexicon).open(encoding="utf-8", newline="") as file:
-        rows = csv.DictReader(file, delimiter="\t")
-        if "confidence" not in (rows.fieldnames or ()):
-            return {}
-        return {row["source"]: float(row["confidence"]) for row in rows if row["rank"] == "1"}
+    table = read_lexicon(lexicon)
+    if "confidence" not in table.column_names:
+        return {}
+    columns = (table[name].to_pylist() for name in ("source", "rank", "confidence"))
+    return {word: value for word, rank, value in zip(*columns, strict=True) if rank == 1}
+
+
+def gather_metrics(methods: Mapping[str, Path | str], default: str, path: Path | str) -> None:
+    """One file with every method's scores, though not their ranks of single words."""
+    gathered = {method: LEXICON_METRICS.read(file) for method, file in methods.items()}
+    for metrics in gathered.values():
+        for result in metrics["dictionaries"].values():
+            del result["ranks"]
+    PAIR_METRICS.write(path, {"default_method": default, "methods": gathered})
 
 
 def _breakdowns(dictionary: GoldDictionary, ranks: np.ndarray, resamples: int) -> dict[str, Any]:
     starts, bands = list(FREQUENCY_BANDS), list(FREQUENCY_BANDS.values())
     words = dictionary.covered.values()
-    frequency = np.array([bands[bisect_right(starts, word.count) - 1] for word in words])
+    frequency = np.array(
+        [bands[bisect_right(starts, w.count) - 1] if w.count else "" for w in words]
+    )
     parts = np.array([word.part_of_speech or "" for word in words])
     return {
         "by_frequency": {

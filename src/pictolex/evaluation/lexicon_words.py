@@ -1,7 +1,7 @@
-"""The words that a pair is tested on. They are the same for every method."""
+"""The words that a pair is tested on: read once, and cut to each method's vocabularies."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from pictolex.corpus.tables import Corpus
@@ -17,61 +17,74 @@ class GoldWord:
     """A source word that a method can get right: it and a translation are in the vocabularies."""
 
     translations: list[str]  # those in the target vocabulary, most frequent first
-    count: int
+    count: int | None
     part_of_speech: str | None
 
 
 @dataclass(frozen=True)
 class GoldDictionary:
     covered: dict[str, GoldWord]
-    uncovered: int  # source words that no method can get right
+    uncovered: int  # source words that the method cannot get right
     known: int  # source words left out, because the user has reviewed them
 
 
 @dataclass(frozen=True)
 class GoldWords:
-    dictionaries: dict[str, GoldDictionary]
+    dictionaries: dict[str, dict[str, list[str]]]
+    known: list[str]
+    counts: dict[str, int]  # of source words in the captions
+    english_side: int | None  # 0 for the source, 1 for the target
+    parts_of_speech: dict[str, str]  # of that side's words
     shared_photos: int
 
+    @classmethod
+    def gather(
+        cls,
+        dictionaries: Mapping[str, Mapping[str, Collection[str]]],
+        languages: Sequence[str],
+        known: Collection[str] = (),
+        corpora: Sequence[Corpus] = (),
+    ) -> "GoldWords":
+        """`languages` are the pair's two, without region or script; `corpora`, their captions."""
+        listed = {n: {w: sorted(gold[w]) for w in sorted(gold)} for n, gold in dictionaries.items()}
+        pairs = [(w, t) for gold in listed.values() for w in gold for t in gold[w]]
+        side = languages.index("en") if "en" in languages else None
+        parts = {} if side is None or not pairs else _tag(sorted({pair[side] for pair in pairs}))
+        counts, shared = {}, 0
+        if corpora:
+            source, target = corpora
+            counts = dict(zip(source.words, source.counts.tolist(), strict=True))
+            shared = len(set(source.photos) & set(target.photos))
+        return cls(listed, sorted(set(known)), counts, side, parts, shared)
+
     def save(self, path: Path | str) -> None:
-        GOLD_WORDS.write(path, asdict(self))
+        GOLD_WORDS.write(path, vars(self))
 
     @classmethod
     def load(cls, path: Path | str) -> "GoldWords":
-        content = GOLD_WORDS.read(path)
-        for entry in content["dictionaries"].values():
-            entry["covered"] = {word: GoldWord(**gold) for word, gold in entry["covered"].items()}
-        dictionaries = {name: GoldDictionary(**e) for name, e in content["dictionaries"].items()}
-        return cls(dictionaries, content["shared_photos"])
+        return cls(**GOLD_WORDS.read(path))
+
+    def translations(self, word: str) -> list[str]:
+        """What any of the dictionaries gives for a source word."""
+        found = (t for gold in self.dictionaries.values() for t in gold.get(word, ()))
+        return list(dict.fromkeys(found))
+
+    def cut_to(self, sources: list[str], targets: list[str]) -> dict[str, GoldDictionary]:
+        """Each dictionary within two vocabularies, which have their most frequent words first."""
+        order = {word: position for position, word in enumerate(targets)}
+        cut = {}
+        for name, gold in self.dictionaries.items():
+            tested, covered = gold.keys() - set(self.known), {}
+            for word in filter(tested.__contains__, sources):
+                if found := sorted(filter(order.__contains__, gold[word]), key=order.__getitem__):
+                    part = self.parts_of_speech.get(found[0] if self.english_side else word)
+                    covered[word] = GoldWord(found, self.counts.get(word), part)
+            cut[name] = GoldDictionary(covered, len(tested) - len(covered), len(gold) - len(tested))
+        return cut
 
 
-def choose_gold_words(
-    dictionaries: Mapping[str, Mapping[str, Collection[str]]],
-    source: Corpus,
-    target: Corpus,
-    languages: tuple[str, str],
-    known: Collection[str] = (),
-) -> GoldWords:
-    """Cut gold dictionaries to the vocabularies, without the `known` source words."""
-    order = {word: position for position, word in enumerate(target.words)}
-    chosen = {}
-    for name, gold in dictionaries.items():
-        tested = gold.keys() - set(known)
-        covered = {}
-        for word, count in zip(source.words, source.counts.tolist(), strict=True):
-            if word in tested and (
-                found := sorted(order.keys() & gold[word], key=order.__getitem__)
-            ):
-                covered[word] = GoldWord(found, count, _part_of_speech((word, found[0]), languages))
-        chosen[name] = GoldDictionary(covered, len(tested) - len(covered), len(gold) - len(tested))
-    return GoldWords(chosen, len(set(source.photos) & set(target.photos)))
+def _tag(words: list[str]) -> dict[str, str]:
+    """Each English word's usual part of speech."""
+    from textblob.en import parser  # loads NLTK, which takes a second
 
-
-def _part_of_speech(words: tuple[str, str], languages: tuple[str, str]) -> str | None:
-    """The usual part of speech of the pair's English word, if it has one."""
-    for word, language in zip(words, languages, strict=True):
-        if language.replace("_", "-").split("-")[0].lower() in ("en", "eng"):
-            from textblob.en import parser  # loads NLTK, which takes a second
-
-            return PARTS_OF_SPEECH.get(parser.find_tags([word])[0][1][:2], "other")
-    return None
+    return {w: PARTS_OF_SPEECH.get(parser.find_tags([w])[0][1][:2], "other") for w in words}
