@@ -12,14 +12,13 @@ from tqdm import tqdm
 
 from pictolex.alignment.aligner import Aligner, Arrays, Words, pack, training_pairs, unpack
 from pictolex.alignment.bitext import SIDES, Bitext
-from pictolex.alignment.classes import learn_classes, with_unknown_words
+from pictolex.alignment.classes import learn_both_classes, with_unknown_words
 from pictolex.alignment.jumps import estimate_jumps, initial_jumps
 from pictolex.alignment.lattice import Lattice, null_probabilities
 from pictolex.alignment.links import Links
 from pictolex.alignment.pairs import Grid, WordPairs, index_pairs
 from pictolex.alignment.posteriors import Side
 from pictolex.alignment.symmetrize import symmetrize
-from pictolex.alignment.threads import map_blocks
 from pictolex.config.alignment import MAX_LENGTH, AgreementSettings, Symmetrization
 
 CLASSES = 50
@@ -93,7 +92,7 @@ def train_best(
 ) -> AgreementAligner:
     bitext = training_pairs(bitext, max_length)
     stems = _Stems.of(bitext, settings.stem_length)
-    classes = map_blocks(lambda side, _: learn_classes(bitext.sides[side], CLASSES), 2, threads, 1)
+    classes = learn_both_classes(bitext, CLASSES, threads)
     sides = tuple(
         Vocabulary(own, text.counts, np.zeros(len(text.words)), text.counts)
         for own, text in zip(classes, stems.text.sides, strict=True)

@@ -5,7 +5,8 @@ from numba import njit
 from scipy import sparse
 from scipy.special import xlogy
 
-from pictolex.alignment.bitext import Text
+from pictolex.alignment.bitext import Bitext, Text
+from pictolex.alignment.threads import map_blocks
 
 Neighbours = tuple[np.ndarray, np.ndarray, np.ndarray]  # CSR: starts, words, counts
 
@@ -32,6 +33,10 @@ def learn_classes(text: Text, classes: int, rounds: int = 8) -> np.ndarray:
         if not _exchange(order, counts, after, before, member, table, table.sum(axis=1), entropy):
             break
     return member[:edge]
+
+
+def learn_both_classes(bitext: Bitext, classes: int, threads: int) -> list[np.ndarray]:
+    return map_blocks(lambda side, _: learn_classes(bitext.sides[side], classes), 2, threads, 1)
 
 
 def with_unknown_words(classes: np.ndarray, words: int) -> np.ndarray:

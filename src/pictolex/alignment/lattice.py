@@ -91,7 +91,7 @@ def null_probabilities(counts: np.ndarray) -> np.ndarray:
     return ((counts + 0.01) / (counts.sum() + 1)).astype(np.float32)
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, _nrt=False)
 def _count(
     grid: Grid,
     posteriors: np.ndarray,
@@ -125,7 +125,7 @@ def _count(
             target_null[grid.target[first + j]] += np.int64(max(unlinked, 0.0) * COUNT_UNIT)
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, _nrt=False)
 def _choose(
     grid: Grid,
     posteriors: np.ndarray,

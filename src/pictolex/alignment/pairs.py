@@ -7,6 +7,8 @@ from numba import njit
 
 from pictolex.alignment.bitext import Bitext, offsets_of
 
+UNSEEN = 1e-7  # the least probability of a translation, as of a pair that never met
+
 
 class WordPairs(NamedTuple):
     """Source word `e` has the slots `starts[e] : starts[e + 1]`, sorted by target word."""
