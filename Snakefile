@@ -19,6 +19,7 @@ include: "workflow/rules/ranking.smk"
 include: "workflow/rules/results.smk"
 include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/checks.smk"
+include: "workflow/rules/report.smk"
 include: "workflow/rules/handlers.smk"
 
 
@@ -26,7 +27,7 @@ rule all:
     default_target: True
     input:
         LEXICONS,
-        expand(rules.gather_metrics.output, pair=CONFIG.pairs),
+        rules.report.output,
 
 
 rule lexicons:

@@ -1,0 +1,1 @@
+"""Reading a finished run: lookups, comparisons, exports, and the captioner on new photos."""

@@ -1,0 +1,92 @@
+// The word list: search, filters, and rows drawn as they scroll into view.
+
+const PAGE_ROWS = 80;
+const PLAIN_LETTERS = { ß: "ss", ø: "o", ł: "l", đ: "d", ı: "i", æ: "ae", œ: "oe", ς: "σ" };
+// Accents, Hebrew points and Arabic vowel signs. Other marks, as in Devanagari or kana, spell the word.
+const ACCENTS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]/g;
+
+function fold(text) {
+  const bare = text.normalize("NFKD").toLowerCase().replace(ACCENTS, "");
+  return bare.replace(/[ßøłđıæœς]/g, (letter) => PLAIN_LETTERS[letter]);
+}
+
+// Positions of the matching words: whole matches, then beginnings, then the rest; frequent first.
+function search(pair, text, leastConfidence, leastCount) {
+  const query = fold(text.trim());
+  pair.folded ??= { words: pair.words.map(fold), targets: pair.targets.map(fold) };
+  const closeness = (word) => (word === query ? 0 : word.startsWith(query) ? 1 : word.includes(query) ? 2 : Infinity);
+  const targets = pair.folded.targets.map(closeness);
+  const tiers = Array.from({ length: 9 }, () => []);
+  pair.folded.words.forEach((word, position) => {
+    if (pair.confidence?.[position] < leastConfidence || pair.counts?.[position] < leastCount) return;
+    let tier = 3 * closeness(word);
+    pair.best[position].forEach((target, rank) => {
+      tier = Math.min(tier, 3 * targets[target] + (rank ? 2 : 1));
+    });
+    tiers[query ? tier : 0]?.push(position);
+  });
+  return tiers.flat();
+}
+
+const list = { pair: null, matches: [], current: null };
+
+function wordRow(pair, position) {
+  const word = pair.words[position];
+  const [first, ...others] = pair.best[position].map((target) => phrase(pair.targets[target], pair.target));
+  return element("a", { className: "row", href: address("dictionary", pair.name, word), word },
+    phrase(word, pair.source, "source"),
+    element("span", { className: "targets" }, first, element("span", { className: "others" }, others)),
+    pair.confidence && confidenceMeter(pair.confidence[position]),
+  );
+}
+
+function drawMoreRows() {
+  const drawn = $("#rows").childElementCount;
+  $("#rows").append(...list.matches.slice(drawn, drawn + PAGE_ROWS).map((position) => wordRow(list.pair, position)));
+  markAccepted(list.pair);
+}
+
+function markAccepted(pair) {
+  const accepted = pair.decisions.accepted();
+  for (const row of $("#rows").children) {
+    row.classList.toggle("accepted", accepted.has(row.word));
+    row.ariaCurrent = row.word === list.current;
+  }
+}
+
+function refreshList() {
+  const { pair } = list;
+  if (!pair) return;
+  const leastConfidence = $("#least-confidence").value / 100;
+  $("#least-confidence-value").textContent = percent(leastConfidence);
+  list.matches = search(pair, $("#search").value, leastConfidence, Number($("#least-count").value));
+  $("#matches").textContent = `${list.matches.length.toLocaleString("en")} of ${counted(pair.words.length, "word")}`;
+  fill($("#rows"));
+  $("#rows").parentElement.scrollTop = 0;
+  drawMoreRows();
+}
+
+async function showDictionary(pair, word) {
+  const chosen = pair.positions.has(word);
+  // Beside the list, open on a word worth seeing: confident, and neither rare nor a function word.
+  const position = chosen ? pair.positions.get(word) : pair.featured;
+  list.current = pair.words[position];
+  $("#dictionary").classList.toggle("reading", chosen);
+  $("#least-confidence").closest("label").hidden = !pair.confidence;
+  $("#least-count").closest("label").hidden = !pair.counts;
+  if (list.pair !== pair) {
+    list.pair = pair;
+    refreshList();
+  }
+  markAccepted(pair);
+  await showWord(pair, position);
+}
+
+function startDictionary() {
+  for (const id of ["#search", "#least-confidence", "#least-count"]) $(id).oninput = refreshList;
+  $("#search").onkeydown = (event) => {
+    if (event.key === "Enter" && !event.isComposing) $("#rows a")?.click();
+  };
+  const nearEnd = new IntersectionObserver((seen) => seen.at(-1).isIntersecting && list.pair && drawMoreRows());
+  nearEnd.observe($("#rows-end"));
+}

@@ -1,0 +1,46 @@
+"""What a run prints when it ends."""
+
+from pictolex.config.run import Pair
+from pictolex.evaluation.lexicon import PAIR_METRICS
+from pictolex.explore.run_folder import RunFolder
+from pictolex.lexicon.reading import read_lexicon
+
+SAMPLES = 8
+
+
+def closing_summary(run: RunFolder) -> str:
+    """Sample translations, the scores, and where the files are."""
+    synthetic = (
+        " on synthetic data, which says little about real photos" if run.settings.demo else ""
+    )
+    lines = ["", f"Results of {run.settings.run}{synthetic}:"]
+    for pair in run.pairs:
+        lines += ["", f"{pair.name}  {_samples(run, pair)}", *_scores(run, pair)]
+    files = {f"{pair.name} dictionary": run.lexicon(pair) for pair in run.pairs}
+    files["Report"] = run.file("report", "index.html")
+    width = max(map(len, files))
+    return "\n".join([*lines, "", *(f"{name:{width}}  {path}" for name, path in files.items()), ""])
+
+
+def _samples(run: RunFolder, pair: Pair) -> str:
+    """Evenly spaced through the more frequent half of the words, whether right or wrong."""
+    table = read_lexicon(run.lexicon(pair))
+    columns = (table[name].to_pylist() for name in ("source", "rank", "target"))
+    first = [(s, t) for s, rank, t in zip(*columns, strict=True) if rank == 1 and s[0].isalpha()]
+    step = max(1, len(first) // (2 * SAMPLES))
+    return ", ".join(f"{source} → {target}" for source, target in first[step - 1 :: step][:SAMPLES])
+
+
+def _scores(run: RunFolder, pair: Pair) -> list[str]:
+    methods = PAIR_METRICS.read(run.file(pair.name, "metrics.json"))["methods"]
+    lines = []
+    for gold, _ in pair.gold:
+        results = {method: metrics["dictionaries"][gold] for method, metrics in methods.items()}
+        words = results[run.settings.default_method(pair)]["words"]
+        figures = ", ".join(
+            f"{method} {result['whole_vocabulary']['p@1']:.1f}"
+            for method, result in reversed(results.items())
+            if result["words"]
+        )
+        lines.append(f"  P@1 on {words:,} words of {gold}: {figures or 'none to score'}")
+    return lines

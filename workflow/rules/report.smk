@@ -1,0 +1,68 @@
+"""The report: a dictionary to search and review, and the run's results."""
+
+
+rule illustrate_words:
+    """Apart from the page, so that a review or a new gold file makes no thumbnail again."""
+    input:
+        captions=expand(CAPTIONS, language=CONFIG.captioned),
+        vocabularies=expand(VOCABULARY, language=CONFIG.captioned),
+        occurrences=expand(rules.gather_words.output.occurrences, language=TRAINED),
+    output:
+        directory(RUN + "/report/languages"),
+    log:
+        LOGS + "/illustrate_words.log",
+    benchmark:
+        TIMES + "/illustrate_words.tsv"
+    conda:
+        ENV
+    threads: 4
+    resources:
+        mem_mb=grow(1500, 40),
+        runtime=grow(20),
+    params:
+        folders=image_folders(CONFIG.captioned),
+        settings=CONFIG.report.model_dump(exclude={"candidates"}),
+    script:
+        "../scripts/illustrate_words.py"
+
+
+rule report:
+    input:
+        rules.record_settings.output,
+        rules.check.output,
+        rules.illustrate_words.output,
+        LEXICONS,
+        [SCORES.format(pair=p, method=CONFIG.default_method(PAIRS[p])) for p in CONFIG.pairs],
+        expand(rules.gather_gold.output + rules.gather_metrics.output, pair=CONFIG.pairs),
+        expand(
+            [rules.train.output.curve, *rules.generate_captions.output, *rules.evaluate_captions.output],
+            captioner="joint",
+            language=TRAINED,
+        ),
+    output:
+        page=RUN + "/report/index.html",
+        results=report(
+            RUN + "/report/results.html", caption="../report/results.rst", category="Results"
+        ),
+        pairs=directory(RUN + "/report/pairs"),
+        times=RUN + "/report/times.js",
+    log:
+        LOGS + "/report.log",
+    benchmark:
+        TIMES + "/report.tsv"
+    localrule: True
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=grow(1000, 10),
+    params:
+        folder=RUN,
+        known=[pair.known for pair in CONFIG.pairs.values()],
+        design=REPORT_DESIGN,
+    script:
+        "../scripts/write_report.py"
+
+
+onsuccess:
+    print_closing_summary()
