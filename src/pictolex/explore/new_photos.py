@@ -12,6 +12,7 @@ from pictolex.corpus.tokenize import make_tokenizer
 from pictolex.errors import InputError, PictolexError, Problem
 from pictolex.explore.grounding import Grounding
 from pictolex.explore.run_folder import RunFolder
+from pictolex.explore.sentences import as_text
 from pictolex.vision.encoder import Encoder
 
 MAX_TOKENS = 100
@@ -24,7 +25,7 @@ class PhotoReader:
     def caption(self, image: Path) -> dict[str, str]:
         _require_photo(image)
         captions = self._describer.caption(image, self.settings.beam)
-        return {code: " ".join(tokens) for code, tokens in captions.items()}
+        return {code: as_text(tokens) for code, tokens in captions.items()}
 
     def ground(self, image: Path, sentence: str, language: str | None) -> Grounding:
         _require_photo(image)

@@ -8,8 +8,6 @@ from typing import Any
 from pictolex.storage.files import write_lines
 
 SHARD_WORDS = 256
-# Of the size limit. The rest is for the page itself.
-PHOTO_SHARE, CAPTION_SHARE, DICTIONARY_SHARE = 0.45, 0.2, 0.25
 
 
 def write_words(

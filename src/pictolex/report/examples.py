@@ -15,11 +15,12 @@ from tqdm import tqdm
 from pictolex.captioner.words import OCCURRENCES
 from pictolex.config.report import ReportSettings
 from pictolex.corpus.tables import NO_PHOTO, UNKNOWN, Corpus
-from pictolex.report.data_files import CAPTION_SHARE, PHOTO_SHARE, write_words
+from pictolex.report.data_files import write_words
 from pictolex.report.thumbnails import THUMBNAIL_BYTES, thumbnail
 from pictolex.storage.files import atomic_path
 from pictolex.storage.tables import to_matrix
 
+PHOTO_SHARE, CAPTION_SHARE = 0.45, 0.2  # of the size limit
 NAME_LENGTH = 12  # of a photo's digest
 SHORTLIST = 4  # candidates kept for each example shown
 CONTEXT = 90  # characters on either side of the word

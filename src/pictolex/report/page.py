@@ -1,5 +1,6 @@
 """Put the report together."""
 
+import logging
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -15,28 +16,43 @@ from pictolex.explore.run_folder import RunFolder
 from pictolex.lexicon.reading import read_lexicon
 from pictolex.lexicon.scores import Scores
 from pictolex.report import charts
-from pictolex.report.data_files import DICTIONARY_SHARE, SHARD_WORDS, write_script
+from pictolex.report.data_files import SHARD_WORDS, write_script
 from pictolex.report.dictionary import Dictionary, write_dictionary
 from pictolex.report.results import pair_results, run_results
 from pictolex.storage.files import write_lines
 
 STATIC = Path(__file__).parent / "static"
 SCRIPTS = ("core", "decisions", "word", "dictionary", "review", "main")
+TIMES_BYTES = 10_000
+log = logging.getLogger(__name__)
 
 
 def write_report(run: RunFolder, index: Path, results_page: Path) -> None:
     """`index` loads the data files around it. `results_page` is the results alone, in one file."""
-    settings = run.settings
-    budget = DICTIONARY_SHARE * settings.report.megabytes * 1e6 / len(run.pairs)
-    for pair in run.pairs:
-        folder = index.parent / "pairs" / pair.name
-        dictionary = _dictionary(run, pair)
-        write_dictionary(folder, pair.name, dictionary, settings.report.candidates, budget)
+    _write_pages(run, index, results_page)
     # Apart from the page, which is then the same whenever the results are.
     write_script(index.parent / "times.js", _times(run))
+    settings = run.settings.report
+    taken = _size(index) + _size(results_page) + _size(index.parent / "languages") + TIMES_BYTES
+    left = settings.megabytes * 1e6 - taken
+    for number, pair in enumerate(run.pairs):
+        folder, share = index.parent / "pairs" / pair.name, left / (len(run.pairs) - number)
+        write_dictionary(folder, pair.name, _dictionary(run, pair), settings.candidates, share)
+        left -= _size(folder)
+    if left < 0:
+        log.warning(
+            "With one translation a word, the report is still %.1f MB too big.", -left / 1e6
+        )
 
+
+def _size(path: Path) -> int:
+    return sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file())
+
+
+def _write_pages(run: RunFolder, index: Path, results_page: Path) -> None:
+    settings = run.settings
     templates = Environment(
-        loader=PackageLoader(__name__.rpartition(".")[0]),
+        loader=PackageLoader("pictolex.report"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -14,6 +14,7 @@ from pictolex.corpus.tables import CAPTIONS
 from pictolex.evaluation.captions import CAPTION_METRICS
 from pictolex.evaluation.lexicon import PAIR_METRICS
 from pictolex.explore.run_folder import RECORD, RunFolder, trains_captioner
+from pictolex.explore.sentences import as_text
 from pictolex.report.thumbnails import thumbnail_address
 from pictolex.storage.settings import RUN_SETTINGS
 
@@ -59,7 +60,7 @@ def _captions(run: RunFolder, code: str) -> dict[str, Any]:
         own = references.slice(references["digest"].index(row["digest"]).as_py(), 1).to_pylist()[0]
         shown = folder if run.settings.report.photos else None
         photo = thumbnail_address(shown / own["image"]) if shown else None
-        samples.append({"photo": photo, "text": " ".join(row["tokens"]), "reference": own["text"]})
+        samples.append({"photo": photo, "text": as_text(row["tokens"]), "reference": own["text"]})
     return CAPTION_METRICS.read(run.captioner("metrics", f"{code}.json")) | {"samples": samples}
 
 

@@ -31,8 +31,8 @@ async function loadIndex(folder) {
   return index;
 }
 
-function element(tag, properties = {}, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
+function element(name, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(name), properties);
   fill(node, ...children);
   return node;
 }
@@ -41,7 +41,9 @@ function fill(node, ...children) {
   node.replaceChildren(...children.flat().filter((child) => child || child === 0));
 }
 
-const phrase = (text, lang, className = "") => element("bdi", { lang, className }, text);
+// The tag picks the font: Chinese and Japanese draw many of the same characters differently.
+const tag = (language) => language.replaceAll("_", "-");
+const phrase = (text, language, className = "") => element("bdi", { lang: tag(language), className }, text);
 const percent = (share) => `${Math.round(100 * share)}%`;
 const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 

@@ -23,7 +23,8 @@ function search(pair, text, leastConfidence, leastCount) {
     pair.best[position].forEach((target, rank) => {
       tier = Math.min(tier, 3 * targets[target] + (rank ? 2 : 1));
     });
-    tiers[query ? tier : 0]?.push(position);
+    if (!query) tier = /[\p{L}\p{N}]/u.test(word) ? 0 : 1; // punctuation last
+    tiers[tier]?.push(position);
   });
   return tiers.flat();
 }

@@ -23,7 +23,7 @@ async function drawReview() {
   const pending = pendingWords(pair);
   const decided = counted(pair.decisions.rows().length, "decision");
   $("#progress").textContent = `${decided} · ${counted(pending.length, "word")} to go`;
-  $("#known-setting").textContent = `${pair.name}: {known: ${pair.name}.known.tsv}`;
+  $("#known-setting").textContent = `known: ${pair.name}.known.tsv`;
   review.entry = pending.length ? await loadWord(pair, pending[0]) : null;
   $("#actions").hidden = !review.entry;
   if (!review.entry) return fill($("#card"), element("h2", {}, "Nothing is left to review."));
@@ -32,7 +32,7 @@ async function drawReview() {
   const choices = review.offered.map(({ word }, rank) => element(
     "button", { onclick: () => act(String(rank + 1)) }, element("kbd", {}, rank + 1), phrase(word, pair.target)));
   const photos = await sideBySide(pair, entry.word, review.offered[0].word);
-  $("#typed").lang = pair.target;
+  $("#typed").lang = tag(pair.target);
   fill($("#card"), headline(pair, entry, review.offered[0]), element("div", { className: "choices" }, choices), photos);
 }
 
@@ -80,7 +80,8 @@ function startReview() {
     const typed = $("#typed").value.replace(/\s+/g, " ").trim().normalize();
     $("#typed").value = "";
     $("#typed").blur();
-    inTurn(() => decide(typed, "right"));
+    const inVocabulary = [typed, typed.toLowerCase()].find((word) => review.pair.targets.includes(word));
+    inTurn(() => decide(inVocabulary ?? typed, "right"));
     inTurn(drawReview);
   };
   document.addEventListener("keydown", (event) => {

@@ -1,5 +1,17 @@
 // One word: the photos of both languages, and its candidates with their evidence.
 
+const EVIDENCE = {
+  visual: "the two words come with similar pictures",
+  linguistic: "the captioner uses them alike",
+  context: "they keep the company of words that translate each other",
+  form: "they inflect alike",
+  spelling: "they are spelled alike",
+  shared: "they describe the very same photos",
+  known: "your own verdicts",
+  competition: "marks down a candidate that suits other words better",
+  hubness: "marks down words that are close to everything",
+};
+
 async function loadWord(pair, position) {
   const [gold, ...rows] = await loadEntry(pair.folder, position);
   const candidates = rows.map(([target, score, confidence, ...evidence]) => (
@@ -13,9 +25,11 @@ function heatMap(encoded) {
   const weights = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
   const side = Math.round(Math.sqrt(weights.length));
   const veil = new ImageData(side, side);
-  weights.forEach((weight, cell) => veil.data.set([12, 16, 32, 0.8 * (255 - weight)], 4 * cell));
-  const canvas = element("canvas", { width: side, height: side, className: "heat" });
-  canvas.getContext("2d").putImageData(veil, 0, 0);
+  weights.forEach((weight, cell) => veil.data.set([12, 16, 32, 0.75 * (255 - weight)], 4 * cell));
+  const grid = element("canvas", { width: side, height: side });
+  grid.getContext("2d").putImageData(veil, 0, 0);
+  const canvas = element("canvas", { width: 64, height: 64, className: "heat" });
+  Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" }).drawImage(grid, 0, 0, 64, 64);
   return canvas;
 }
 
@@ -27,7 +41,7 @@ async function examples(language, word) {
     "figure", {},
     photo && element("div", { className: "photo" },
       element("img", { src: `languages/photos/${photo}.webp`, alt: "" }), heat && heatMap(heat)),
-    element("figcaption", { lang: language, dir: "auto" }, before, match && element("mark", {}, match), after),
+    element("figcaption", { lang: tag(language), dir: "auto" }, before, match && element("mark", {}, match), after),
   ));
   return element("div", { className: "side" },
     element("h3", {}, element("span", { className: "code" }, language), phrase(word, language)),
@@ -82,6 +96,12 @@ function candidateTable(pair, entry, shown, choose, redraw) {
     element("table", { className: "candidates" }, element("thead", {}, head), element("tbody", {}, rows)));
 }
 
+function evidenceKey(pair) {
+  const terms = pair.evidence.filter((name) => name in EVIDENCE);
+  return element("p", { className: "quiet key" }, "The score is the sum of the evidence. ",
+    terms.flatMap((name) => [element("b", {}, name), `: ${EVIDENCE[name]}. `]));
+}
+
 function wordChips(title, words, language) {
   return words?.length > 0 && element("p", { className: "chips" },
     element("span", { className: "quiet" }, title), words.map((word) => phrase(word, language, "chip")));
@@ -105,5 +125,6 @@ async function showWord(pair, position, shown = 0) {
     wordChips("Accepted", pair.decisions.accepted().get(entry.word), pair.target),
     photos,
     candidateTable(pair, entry, shown, (rank) => showWord(pair, position, rank), redraw),
+    evidenceKey(pair),
   );
 }
