@@ -43,7 +43,7 @@ def say(statement: Statement) -> str:
         "shows": "the picture shows",
         "see": "we see",
     }[statement.frame]
-    rest = second and f"{LINKS[statement.link]} {_phrase(second)}"
+    rest = f"{LINKS[statement.link]} {_phrase(second)}" if second else None
     return sentence(opening, _phrase(first), rest, PLACES.get(statement.place or ""))
 
 

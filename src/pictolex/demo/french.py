@@ -57,9 +57,11 @@ OTHER_WORDS = (
 
 def say(statement: Statement) -> str:
     second = statement.second
-    rest = second and f"{LINKS[statement.link]} {_phrase(second)}".replace(" de un", " d'un")
+    rest = f"{LINKS[statement.link]} {_phrase(second)}" if second else ""
     place = PLACES.get(statement.place or "")
-    return sentence(OPENINGS[statement.frame], _phrase(statement.first), rest, place)
+    return sentence(OPENINGS[statement.frame], _phrase(statement.first), rest, place).replace(
+        " de un", " d'un"
+    )
 
 
 def translations() -> Iterator[tuple[str, str]]:

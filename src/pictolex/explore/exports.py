@@ -9,6 +9,8 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 import numpy as np
 import pandas as pd
 import xlsxwriter
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
 
 from pictolex.errors import PictolexError
 from pictolex.storage.files import atomic_path, write_lines
@@ -73,16 +75,21 @@ def write_spreadsheet(path: Path, lexicon: pd.DataFrame) -> None:
                 continue
             sheet.set_column(column, column, 26, text)  # what is typed in later is text too
             for row, word in enumerate(lexicon[name], 1):
-                if word.startswith("<r>"):  # in one piece, XlsxWriter would take it for markup
-                    sheet.write_rich_string(row, column, word[0], text, word[1:], text)
-                else:
-                    sheet.write_string(row, column, word, text)
+                write_text(sheet, row, column, word, text)
         verdict, last = len(lexicon.columns), max(len(lexicon), 1)
         sheet.write_row(0, 0, [*lexicon.columns, "verdict"], book.add_format({"bold": True}))
         choices = {"validate": "list", "source": ["right", "wrong"]}
         sheet.data_validation(1, verdict, last, verdict, choices)
         sheet.autofilter(0, 0, last, verdict)
         sheet.freeze_panes(1, 0)
+
+
+def write_text(sheet: Worksheet, row: int, column: int, text: str, style: Format) -> None:
+    """A cell that never becomes a formula, a number, a date or a link."""
+    if text.startswith("<r>"):  # in one piece, XlsxWriter would take it for markup
+        sheet.write_rich_string(row, column, text[0], style, text[1:], style)
+    else:
+        sheet.write_string(row, column, text, style)
 
 
 def _unspaced(word: str) -> str:

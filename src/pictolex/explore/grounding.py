@@ -67,7 +67,8 @@ class Grounding:
 
 def _fonts_for(text: str) -> list[str]:
     """Installed font families that have all of the text's letters between them."""
-    families, missing = [], {ord(character) for character in text if character.isalnum()}
+    families: list[str] = []
+    missing = {ord(character) for character in text if character.isalnum()}
     installed = sorted(font_manager.fontManager.ttflist, key=lambda font: font.name)
     sans = (font.name for font in installed if "Sans" in font.name)
     for family in dict.fromkeys(["DejaVu Sans", *sans, *(font.name for font in installed)]):

@@ -6,9 +6,10 @@ from functools import wraps
 from typing import Any
 
 from markupsafe import Markup
-from matplotlib import cycler, rc_context
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import MaxNLocator
 
 ACCENT, MUTED, QUIET = "#0f6b66", "#a9bcc6", "#666d74"
