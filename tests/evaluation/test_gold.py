@@ -38,7 +38,7 @@ def test_a_sound_dictionary_is_counted(tmp_path):
         ("hund dog\nkatze cat", {"first": "en"}, "first: de"),
         ("de en\ndog hund\ncat katze", {}, "first: en"),
         ("en de\nhund dog\nkatze cat", {}, "first: de"),
-        ("chien dog\nchat cat", {}, "almost no overlap"),
+        ("chien dog\nchat cat\nball ball", {}, "almost no overlap"),
         ("", {}, "holds no word pairs"),
     ],
 )

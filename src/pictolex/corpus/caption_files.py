@@ -28,7 +28,7 @@ SPLITS = {
 }
 # `name.jpg#0 A dog runs.`, where only spaces follow the name.
 TOKEN_LINE = re.compile(
-    rf"\s*([^\t|;,\"]+?\.(?:{EXTENSIONS})(?:#\w+)*) +([^\s|;,][^\t]*)", re.IGNORECASE
+    rf"\s*+([^\t|;,\"]+?\.(?:{EXTENSIONS})(?:#\w+)*) +([^\s|;,][^\t]*)", re.IGNORECASE
 )
 
 

@@ -17,7 +17,7 @@ MAX_LINES_IN_CELL = 200
 MAX_TITLE_ROWS = 20
 QUOTED_CELL = re.compile(r'(?:^|(?<=[\t|;,])) *"(?:[^"]|"")*" *(?=[\t|;,]|$)', re.MULTILINE)
 # An id or a file name, as opposed to a word of running text.
-KEY = re.compile(r"\S*(\d|\.\w)\S*")
+KEY = re.compile(r"(?=\S*?(\d|\.\w))\S+")
 
 HeaderTest = Callable[[list[str]], object]
 

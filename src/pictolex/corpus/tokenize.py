@@ -29,11 +29,15 @@ def tokenizer_method(code: str, settings: TokenizerSettings) -> str:
 
 def make_tokenizer(code: str, settings: TokenizerSettings) -> Tokenizer:
     language = base_language(code)
-    split = _segmenter(tokenizer_method(code, settings), language)
+    method = tokenizer_method(code, settings)
+    split = _segmenter(method, language)
     if settings.letters:
         split = _with_letters(split, clean(settings.letters))
 
     def tokenize(text: str) -> list[str]:
+        if method == "moses":
+            # Perl's Moses reads `&amp;` as the word "amp", and vocabularies must equal its own.
+            text = text.replace("&amp;", "&amp;amp;")
         # Lower-casing comes last, because a capital tells a sentence's end from an abbreviation.
         joined = " ".join(split(clean(text)))
         return (lower(joined, language) if settings.lowercase else joined).split()

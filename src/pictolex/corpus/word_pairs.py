@@ -28,7 +28,7 @@ ROLES = {
     "score": r"rank|score|confidence",
 }
 # `Hund = dog`, `Hund - dog`, `Hund: dog`
-TYPED_SEPARATOR = re.compile(r"\s+(?:[-–—=→]|::|->|=>)\s+|(?<=\w):\s+|(?<=\w)=(?=\w)")
+TYPED_SEPARATOR = re.compile(r"(?<!\s)\s+(?:[-–—=→]|::|->|=>)\s+|(?<=\w):\s+|(?<=\w)=(?=\w)")
 LIST_SEPARATOR = re.compile(r"(?<=\w)[,;]\s+(?=\w)")
 COMMENT = re.compile(r"#(\s|#|$)")
 NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?(e[-+]?\d+)?%?", re.IGNORECASE)

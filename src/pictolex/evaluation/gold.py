@@ -10,7 +10,8 @@ from pictolex.corpus.word_pairs import read_word_pairs
 from pictolex.errors import Problem
 
 # Of the dictionary's source words or of the source vocabulary, whichever is smaller.
-MIN_OVERLAP = 0.01
+# Loanwords alone let a dictionary of the wrong language pass 1%.
+MIN_OVERLAP = 0.03
 SWAPPED_FACTOR = 2
 
 
@@ -67,20 +68,21 @@ def _check_overlap(
     def usable(candidates: Iterable[tuple[str, str]]) -> int:
         return len({s for s, t in candidates if s in sources and t in targets})
 
-    check.statistics["usable_words"] = found = usable(pairs)
-    # Names and numbers are the same in both columns, and say nothing of their order.
-    forward = usable((s, t) for s, t in pairs if s != t)
-    backward = usable((t, s) for s, t in pairs if s != t)
-    listed = check.statistics["source_words"]
-    if backward > SWAPPED_FACTOR * forward and backward >= MIN_OVERLAP * min(listed, len(sources)):
+    check.statistics["usable_words"] = usable(pairs)
+    # Names and numbers are the same in both columns, and would fit any language in any order.
+    telling = [(s, t) for s, t in pairs if s != t] or pairs
+    forward, backward = usable(telling), usable((t, s) for s, t in telling)
+    listed = len({s for s, _ in telling})
+    enough = max(1, MIN_OVERLAP * min(listed, len(sources)))
+    if backward > SWAPPED_FACTOR * forward and backward >= enough:
         first = source.subject if check.statistics["first"] == target.subject else target.subject
         cause = (
             f"its columns look swapped: {forward:,} words can be scored as it is read, and "
             f"{backward:,} the other way round; write {{path: {file.path}, first: {first}}}"
         )
-    elif not found or found < MIN_OVERLAP * min(listed, len(sources)):
+    elif forward < enough:
         cause = (
-            f"has almost no overlap with the vocabularies: only {found:,} of its {listed:,} "
+            f"has almost no overlap with the vocabularies: only {forward:,} of its {listed:,} "
             f"words are in {source.subject} with a translation in {target.subject}; "
             "check its languages and `encoding`"
         )
