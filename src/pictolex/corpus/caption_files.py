@@ -10,7 +10,14 @@ from pictolex.corpus.caption_columns import Entry, find_columns, named_columns
 from pictolex.corpus.caption_records import record_entries
 from pictolex.corpus.checks import Check, place
 from pictolex.corpus.image_names import EXTENSIONS, photo_name
-from pictolex.corpus.lines import MAX_CHARACTERS, file_kind, read_lines, read_text, too_long
+from pictolex.corpus.lines import (
+    MAX_CHARACTERS,
+    all_lines,
+    file_kind,
+    read_lines,
+    read_text,
+    too_long,
+)
 from pictolex.corpus.rows import (
     RECORD_KINDS,
     SAMPLE_LINES,
@@ -83,10 +90,9 @@ def _entries(path: Path, files: CaptionFiles, encoding: str, check: Check) -> It
 
 
 def _aligned_entries(path: Path, image_list: Path, encoding: str) -> Iterator[Entry]:
-    lines, images = read_lines(path, encoding), read_image_list(image_list, encoding)
-    # The last captions may be blank, and blank lines at a file's end are not read.
-    if len(lines) < len(images) <= read_text(path, encoding).count("\n"):
-        lines += [""] * (len(images) - len(lines))
+    lines, images = all_lines(read_text(path, encoding)), read_image_list(image_list, encoding)
+    while len(lines) > len(images) and not lines[-1].strip():
+        lines.pop()
     if len(lines) != len(images):
         cause = f"has {len(lines):,} lines, but {image_list} names {len(images):,} images"
         raise InputError(Problem(path, cause))

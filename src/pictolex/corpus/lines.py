@@ -43,12 +43,17 @@ def read_text(path: Path, encoding: str) -> str:
     return text.removeprefix("\ufeff")
 
 
-def read_lines(path: Path, encoding: str) -> list[str]:
-    """Every line up to the last one with text. Blank ones stay, so line `n` is item `n - 1`."""
-    text = read_text(path, encoding)
+def all_lines(text: str) -> list[str]:
+    """Every line without its ending, blank ones included."""
     # splitlines() would also break at a stray \r or U+2028, and shift line-aligned files.
     ending = "\r" if text.count("\r") > 2 * text.count("\n") else "\n"
-    lines = [line.rstrip("\r\n") for line in text.split(ending)]
+    lines = text.removesuffix(ending).split(ending) if text else []
+    return [line.rstrip("\r\n") for line in lines]
+
+
+def read_lines(path: Path, encoding: str) -> list[str]:
+    """Every line up to the last one with text. Blank ones stay, so line `n` is item `n - 1`."""
+    lines = all_lines(read_text(path, encoding))
     while lines and not lines[-1].strip():
         lines.pop()
     return lines

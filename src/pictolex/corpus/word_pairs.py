@@ -63,7 +63,7 @@ def read_word_pairs(
 ) -> list[WordPair]:
     """The pairs in file order, spelled as tokens. Skipped rows are noted in `check`."""
     check = check or Check("")
-    rows = _read_rows(file, lambda cells: _header_layout(cells, source_code, target_code))
+    rows = _read_rows(file, lambda cells: header_layout(cells, source_code, target_code))
     layout, body = _find_layout(rows, source_code, target_code)
     if layout.verdict is None and rows and "verdict" in map(header_name, rows[0].cells[1:]):
         cause = "has a header without the columns `source` and `target`"
@@ -134,7 +134,7 @@ def _is_one_pair(row: Row) -> bool:
 
 def _find_layout(rows: list[Row], source_code: str, target_code: str) -> tuple[Layout, list[Row]]:
     for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
-        if layout := _header_layout(row.cells, source_code, target_code):
+        if layout := header_layout(row.cells, source_code, target_code):
             return layout, [other for other in rows[index + 1 :] if other.cells != row.cells]
 
     # With no header, a word is followed by its translations, and perhaps numbers or a verdict.
@@ -157,7 +157,8 @@ def _find_layout(rows: list[Row], source_code: str, target_code: str) -> tuple[L
     return Layout(word, translations, labels=tuple(column + 1 for column in labels)), rows
 
 
-def _header_layout(cells: Sequence[str], source_code: str, target_code: str) -> Layout | None:
+def header_layout(cells: Sequence[str], source_code: str, target_code: str) -> Layout | None:
+    """The columns that a row names, or None if it is no header."""
     names = [header_name(cell) for cell in cells]
     found = {
         role: [i for i, name in enumerate(names) if re.fullmatch(pattern, name)]
