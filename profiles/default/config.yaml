@@ -9,3 +9,6 @@ max-checksum-file-size: 500MB
 
 # The jobs are few and unlike, so solving for the best schedule costs more than it saves.
 scheduler: greedy
+
+# Fingerprints stand in for the other triggers: see workflow/rules/reruns.smk.
+rerun-triggers: [mtime, software-env]

@@ -3,7 +3,8 @@
 Snakemake follows the files that pass between jobs. All else that a job depends on goes into one
 fingerprint: its params, the content of the users' files that they name, the names of its inputs,
 and the code that its script imports. Snakemake's own triggers miss edited modules and files
-changed in place, and fire on touched scripts and reordered keys, so they are turned off.
+changed in place, and fire on touched scripts and reordered keys, so profiles/default
+turns them off.
 
 A job whose fingerprint is not the recorded one gains two inputs: a fresh file, which makes it
 run, and the input check, which makes it wait. A standing `ancient` link to the check would not
@@ -13,7 +14,6 @@ do: Snakemake overlooks a job's own changes when anything upstream of it is due 
 import uuid
 
 from snakemake.io import is_callable
-from snakemake.settings.enums import RerunTrigger
 
 from pictolex.storage.files import write_lines
 from pictolex.storage.fingerprints import fingerprint
@@ -21,8 +21,7 @@ from pictolex.storage.fingerprints import fingerprint
 
 def track_changes():
     """Call once, after the last rule."""
-    if workflow.dag_settings and workflow.is_main_process:
-        workflow.dag_settings.rerun_triggers = {RerunTrigger.MTIME, RerunTrigger.SOFTWARE_ENV}
+    if workflow.is_main_process:
         for tracked in workflow.rules:
             if tracked.script:
                 _track(tracked)

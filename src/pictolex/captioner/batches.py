@@ -75,7 +75,7 @@ class CaptionSet:
     def shuffled(
         self, batch_size: int, per_photo: int, rng: np.random.Generator
     ) -> list[np.ndarray]:
-        """One epoch's batches of captions. A photo's captions stay together, `per_photo` at most."""
+        """One epoch's batches. A photo's captions stay together, `per_photo` at most."""
         order = np.lexsort((rng.random(len(self)), self.photos))
         group = np.cumsum(rank_in_run(self.photos[order]) % per_photo == 0) - 1
         order = order[np.argsort(rng.permutation(len(self))[group], kind="stable")]

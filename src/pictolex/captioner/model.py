@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pictolex.captioner.batches import Batch
+from pictolex.captioner.loss import summed_loss
 from pictolex.captioner.recurrence import DecoderWeights, decode
 from pictolex.captioner.stored import StoredCaptioner
 from pictolex.captioner.symbols import START, symbol_count
@@ -61,7 +62,7 @@ class Captioner(nn.Module):
         if self.settings.pooling == "mean":
             grids = grids.mean(1, keepdim=True)
         regions = self._dropout(self.project(grids, dtype))
-        return regions, _linear(regions, self.key)
+        return regions, 2 * _linear(regions, self.key)
 
     def gates_after(self, rows: Tensor, dtype: torch.dtype) -> Tensor:
         """The share of the LSTM's gates that comes from the previous word, given its row."""
@@ -71,7 +72,7 @@ class Captioner(nn.Module):
         return functional.embedding(inverse, _linear(vectors, self.word_gates))
 
     def decoder_weights(self, dtype: torch.dtype) -> DecoderWeights:
-        weights = (self.state_gates.weight, self.query.weight, self.energy.weight[0])
+        weights = (self.state_gates.weight, 2 * self.query.weight, 2 * self.energy.weight[0])
         return DecoderWeights(*(weight.to(dtype) for weight in weights))
 
     def output_layers(self, dtype: torch.dtype) -> dict[str, tuple[Tensor, Tensor]]:
@@ -90,9 +91,7 @@ class Captioner(nn.Module):
         )
         states = self._dropout(states).index_select(0, batch.by_language)
         losses = [
-            functional.cross_entropy(
-                functional.linear(own, *layer).float(), targets, reduction="sum"
-            )
+            summed_loss(functional.linear(own, *layer), targets)
             for own, targets, layer in zip(
                 states.split(batch.language_tokens),
                 batch.targets.split(batch.language_tokens),
@@ -103,7 +102,12 @@ class Captioner(nn.Module):
         return torch.stack(losses)
 
     def _dropout(self, x: Tensor) -> Tensor:
-        return functional.dropout(x, self.settings.dropout, self.training)
+        """Draws four masks from each random number: torch's own is ten times slower on a CPU."""
+        if not (self.training and (rate := self.settings.dropout)):
+            return x
+        bits = x.new_empty(x.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
+        kept = bits.view(torch.int16)[: x.numel()].view(x.shape) >= round((rate - 0.5) * 2**16)
+        return x * kept.to(x.dtype).div_(1 - rate)
 
 
 def _linear(x: Tensor, layer: nn.Linear) -> Tensor:

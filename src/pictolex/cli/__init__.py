@@ -1,0 +1,1 @@
+"""The `pictolex` command. Each command imports what it needs only once it runs."""
