@@ -16,6 +16,9 @@ include: "workflow/rules/corpus.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/captioner.smk"
 include: "workflow/rules/ranking.smk"
+include: "workflow/rules/parallel.smk"
+include: "workflow/rules/alignment.smk"
+include: "workflow/rules/sentence_scores.smk"
 include: "workflow/rules/results.smk"
 include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/checks.smk"
@@ -27,6 +30,7 @@ rule all:
     default_target: True
     input:
         LEXICONS,
+        ALIGNMENTS,
         rules.report.output,
 
 
@@ -34,6 +38,12 @@ rule lexicons:
     """Each pair's dictionary, and nothing that it does not need."""
     input:
         LEXICONS,
+
+
+rule alignments:
+    """The links of each pair's parallel text, with their scores where there is gold."""
+    input:
+        ALIGNMENTS,
 
 
 track_changes()

@@ -36,7 +36,7 @@ class Lattice:
         return len(self.grid.cells) - 1
 
     def expected_counts(self, threads: int, agreed: bool = False) -> Counts:
-        """A slot counts each direction's posterior or, if `agreed`, their product and its square."""
+        """A slot counts the two posteriors or, if `agreed`, their product and its square."""
         posteriors_of = self._posteriors()
 
         def count(start: int, stop: int, tables: tuple[np.ndarray, ...]) -> None:

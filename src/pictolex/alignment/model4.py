@@ -112,23 +112,23 @@ def expected_counts(
 def estimate(tables: Model4Tables, counts: Counts) -> Model4Tables:
     rows = WordPairs(tables.starts, tables.columns).rows
     jumps = np.arange(-MAX_JUMP, MAX_JUMP + 1)
-    any_head = _smooth(counts.head.sum(axis=(0, 1)), 1 / len(jumps), len(jumps))
-    head_by_class = _smooth(counts.head.sum(axis=0), any_head, JUMP_SMOOTHING)
-    any_rest = _smooth(counts.rest.sum(axis=0), (jumps > 0) / MAX_JUMP, MAX_JUMP)
-    any_diagonal = _smooth(counts.diagonal.sum(axis=0), 1 / len(jumps), len(jumps))
-    any_fertility = _smooth(counts.fertility.sum(axis=0), 1 / (MAX_FERTILITY + 1), 1)
+    any_head = smooth(counts.head.sum(axis=(0, 1)), 1 / len(jumps), len(jumps))
+    head_by_class = smooth(counts.head.sum(axis=0), any_head, JUMP_SMOOTHING)
+    any_rest = smooth(counts.rest.sum(axis=0), (jumps > 0) / MAX_JUMP, MAX_JUMP)
+    any_diagonal = smooth(counts.diagonal.sum(axis=0), 1 / len(jumps), len(jumps))
+    any_fertility = smooth(counts.fertility.sum(axis=0), 1 / (MAX_FERTILITY + 1), 1)
     return tables._replace(
         translation=estimate_translation(counts.translation, rows),
         null=null_probabilities(counts.null),
-        fertility=_smooth(counts.fertility, any_fertility, FERTILITY_SMOOTHING),
+        fertility=smooth(counts.fertility, any_fertility, FERTILITY_SMOOTHING),
         p1=float((counts.null.sum() + 1) / (counts.translation.sum() + 2)),
-        head=_smooth(counts.head, head_by_class, JUMP_SMOOTHING),
-        rest=_smooth(counts.rest, any_rest, JUMP_SMOOTHING),
-        diagonal=_smooth(counts.diagonal, any_diagonal, JUMP_SMOOTHING),
+        head=smooth(counts.head, head_by_class, JUMP_SMOOTHING),
+        rest=smooth(counts.rest, any_rest, JUMP_SMOOTHING),
+        diagonal=smooth(counts.diagonal, any_diagonal, JUMP_SMOOTHING),
     )
 
 
-def _smooth(counts: np.ndarray, prior: np.ndarray | float, weight: float) -> np.ndarray:
+def smooth(counts: np.ndarray, prior: np.ndarray | float, weight: float) -> np.ndarray:
     """Distributions over the last axis."""
     return np.asarray((counts + weight * prior) / (counts.sum(axis=-1, keepdims=True) + weight))
 

@@ -4,11 +4,11 @@ import sys
 
 import click
 
-from pictolex.cli import explore, pipeline
+from pictolex.cli import explore, pipeline, translation
 from pictolex.errors import PictolexError
 
 commands = click.CommandCollection(
-    sources=[pipeline.commands, explore.commands],
+    sources=[pipeline.commands, explore.commands, translation.commands],
     help="Bilingual dictionaries from captioned photos, and sentence translation.",
     context_settings={"help_option_names": ["-h", "--help"]},
 )

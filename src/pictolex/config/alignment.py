@@ -1,10 +1,10 @@
 """Settings for word alignment."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
 
-from pictolex.config.base import Settings
+from pictolex.config.base import Settings, as_list
 
 MAX_LENGTH = 100
 AlignerName = Literal["model1", "hmm", "model3", "model4", "best"]
@@ -50,6 +50,8 @@ class IbmSettings(Settings):
 class AlignmentSettings(Settings):
     """Word alignment of parallel text."""
 
+    models: Annotated[tuple[AlignerName, ...], BeforeValidator(as_list)] = ("model4", "best")
+    """The aligners that a whole run makes and scores. Any other can be asked for as a target."""
     max_length: int = Field(MAX_LENGTH, ge=1, le=500)
     """Pairs with more words than this on either side are left out, and get no links."""
     best: AgreementSettings = Field(default_factory=AgreementSettings)

@@ -1,21 +1,25 @@
 """Settings for a pair's parallel text."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import model_validator
+from pydantic import BeforeValidator, model_validator
 
-from pictolex.config.base import DataPath, DataPaths, Settings
+from pictolex.config.base import DataPath, DataPaths, Encoding, Settings, as_list
+
+System = Literal["model4", "chunk3", "chunk3+", "best"]
 
 
 class ParallelFiles(Settings):
     """Sentences and their translations. A path on its own stands for `both`."""
 
     both: DataPaths = ()
-    """Files with a pair a line: two columns (`.tsv` or `.csv`), or `source ||| target`."""
+    """Files with a pair a line: a table of two columns, or `source ||| target`."""
     source: DataPaths = ()
     """Files with a sentence a line, read one after another."""
     target: DataPaths = ()
     """Their translations, line for line."""
+    encoding: Encoding = "utf-8"
+    """The text encoding of these files."""
 
     @model_validator(mode="before")
     @classmethod
@@ -47,3 +51,16 @@ class ParallelSettings(Settings):
     """Parallel text that scores the translators."""
     gold_links: DataPath | None = None
     """True links for the first lines of `parallel`, from 0: `i-j` is sure and `i?j` possible."""
+    systems: Annotated[tuple[System, ...], BeforeValidator(as_list)] = get_args(System)
+    """The systems that translate `test`. Without `parallel`, only `best` can."""
+
+    @model_validator(mode="after")
+    def _links_need_text(self) -> Self:
+        if self.gold_links and not self.parallel:
+            raise ValueError("`gold_links` needs the `parallel` text that it links")
+        return self
+
+    @property
+    def tested_systems(self) -> list[System]:
+        possible = [system for system in self.systems if self.parallel or system == "best"]
+        return list(dict.fromkeys(possible)) if self.test else []
