@@ -46,4 +46,10 @@ rule alignments:
         ALIGNMENTS,
 
 
+rule monolingual:
+    """A captioner for each language alone, scored as the joint one is."""
+    input:
+        [rules.evaluate_captions.output[0].format(captioner=c, language=c) for c in CONFIG.captioned],
+
+
 track_changes()

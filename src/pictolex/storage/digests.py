@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,7 @@ from pictolex.storage.files import JsonFormat
 
 KNOWN_DIGESTS = JsonFormat("digests", 1)
 UNREADABLE = "unreadable"
+UNDECODABLE = re.compile("[\udc80-\udcff]")
 # File times are coarse: a file this fresh could change again and keep its stamp.
 SETTLED_NS = 50_000_000
 
@@ -61,7 +63,8 @@ def _walk(folder: Path, prefix: str, above: set[Path]) -> Iterator[tuple[str, os
         return
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.name.startswith("."):
+            # No caption can name a file whose own name is not valid text.
+            if entry.name.startswith(".") or UNDECODABLE.search(entry.name):
                 continue
             if entry.is_dir():
                 yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", above | {real})
