@@ -5,6 +5,7 @@ rule gather_gold:
     input:
         captions=of_captioned_sides(CAPTIONS),
         vocabularies=of_captioned_sides(VOCABULARY),
+        bitext=lambda w: [] if CONFIG.is_captioned(PAIRS[w.pair]) else BITEXT,
     output:
         PAIR + "/gold-words.json",
     log:

@@ -34,11 +34,11 @@ rule report:
         LEXICONS,
         [SCORES.format(pair=p, method=CONFIG.default_method(PAIRS[p])) for p in CONFIG.pairs],
         expand(rules.gather_gold.output + rules.gather_metrics.output, pair=CONFIG.pairs),
-        expand(
-            [rules.train.output.curve, *rules.generate_captions.output, *rules.evaluate_captions.output],
-            captioner="joint",
-            language=TRAINED,
-        ),
+        expand(rules.train.output.curve, captioner="joint") if TRAINED else [],
+        expand(rules.generate_captions.output, captioner="joint", language=TRAINED),
+        expand(rules.evaluate_captions.output, captioner="joint", language=TRAINED),
+        ALIGNMENTS,
+        TRANSLATION_SCORES,
     output:
         page=RUN + "/report/index.html",
         results=report(

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pictolex.alignment.bitext import Text
 from pictolex.corpus.tables import Corpus
 from pictolex.storage.files import JsonFormat
 
@@ -32,7 +33,7 @@ class GoldDictionary:
 class GoldWords:
     dictionaries: dict[str, dict[str, list[str]]]
     known: list[str]
-    counts: dict[str, int]  # of source words in the captions
+    counts: dict[str, int]  # of source words in the training text
     english_side: int | None  # 0 for the source, 1 for the target
     parts_of_speech: dict[str, str]  # of that side's words
     shared_photos: int
@@ -43,9 +44,9 @@ class GoldWords:
         dictionaries: Mapping[str, Mapping[str, Collection[str]]],
         languages: Sequence[str],
         known: Collection[str] = (),
-        corpora: Sequence[Corpus] = (),
+        corpora: Sequence[Corpus | Text] = (),
     ) -> "GoldWords":
-        """`languages` are the pair's two, without region or script; `corpora`, their captions."""
+        """`languages` are base codes such as `pt`; `corpora` hold their training text."""
         listed = {n: {w: sorted(gold[w]) for w in sorted(gold)} for n, gold in dictionaries.items()}
         pairs = [(w, t) for gold in listed.values() for w in gold for t in gold[w]]
         side = languages.index("en") if "en" in languages else None
@@ -54,7 +55,8 @@ class GoldWords:
         if corpora:
             source, target = corpora
             counts = dict(zip(source.words, source.counts.tolist(), strict=True))
-            shared = len(set(source.photos) & set(target.photos))
+            if isinstance(source, Corpus) and isinstance(target, Corpus):
+                shared = len(set(source.photos) & set(target.photos))
         return cls(listed, sorted(set(known)), counts, side, parts, shared)
 
     def save(self, path: Path | str) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from pictolex.config.corpus import TokenizerSettings
 from pictolex.config.run import UNTRAINED_METHODS, Pair, RunSettings
 from pictolex.errors import PictolexError
 from pictolex.storage.settings import recorded_settings
@@ -56,6 +57,11 @@ class RunFolder:
             names = ", ".join(self.settings.pairs)
             raise PictolexError(f"The run {self.settings.run} {cause}; name one of {names}.")
         return self.settings.directions[name]
+
+    def tokenized_sides(self, pair: Pair) -> tuple[str, TokenizerSettings, str, TokenizerSettings]:
+        """What the readers of a pair's files take."""
+        source, target = (self.settings.languages[code] for code in (pair.source, pair.target))
+        return pair.source, source.tokenizer, pair.target, target.tokenizer
 
     def file(self, *parts: str) -> Path:
         """A result that has to be there."""

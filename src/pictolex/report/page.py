@@ -84,10 +84,8 @@ def _static(*names: str) -> Markup:
 
 
 def _dictionary(run: RunFolder, pair: Pair) -> Dictionary:
-    settings, known = run.settings, []
-    if pair.settings.known:
-        source, target = (settings.languages[code].tokenizer for code in (pair.source, pair.target))
-        known = read_word_pairs(pair.settings.known, pair.source, source, pair.target, target)
+    settings, file = run.settings, pair.settings.known
+    known = read_word_pairs(file, *run.tokenized_sides(pair)) if file else []
     return Dictionary(
         pair.source,
         pair.target,

@@ -15,6 +15,7 @@ from pictolex.evaluation.captions import CAPTION_METRICS
 from pictolex.evaluation.lexicon import PAIR_METRICS
 from pictolex.explore.run_folder import RECORD, RunFolder, trains_captioner
 from pictolex.explore.sentences import as_text
+from pictolex.report.sentences import alignment_results, translation_results
 from pictolex.report.thumbnails import thumbnail_address
 from pictolex.storage.settings import RUN_SETTINGS
 
@@ -36,6 +37,8 @@ def pair_results(run: RunFolder, pair: Pair) -> dict[str, Any]:
         "default": default,
         "shared_photos": metrics["methods"][default]["shared_photos"],
         "dictionaries": by_gold,
+        "alignments": alignment_results(run, pair),
+        "translations": translation_results(run, pair),
     }
 
 

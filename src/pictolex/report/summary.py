@@ -2,6 +2,8 @@
 
 from pictolex.config.run import Pair
 from pictolex.evaluation.lexicon import PAIR_METRICS
+from pictolex.evaluation.links import LINK_METRICS
+from pictolex.evaluation.translations import TRANSLATION_COMPARISON
 from pictolex.explore.run_folder import RunFolder
 from pictolex.lexicon.reading import read_lexicon
 
@@ -43,4 +45,15 @@ def _scores(run: RunFolder, pair: Pair) -> list[str]:
             if result["words"]
         )
         lines.append(f"  P@1 on {words:,} words of {gold}: {figures or 'none to score'}")
+    if pair.settings.gold_links:
+        models = run.settings.alignment.models
+        files = {
+            model: run.file(pair.name, "metrics", f"alignment-{model}.json") for model in models
+        }
+        figures = ", ".join(f"{m} {LINK_METRICS.read(f)['aer']:.1f}" for m, f in files.items())
+        lines.append(f"  Alignment error rate: {figures}")
+    if pair.settings.tested_systems:
+        scores = TRANSLATION_COMPARISON.read(run.file(pair.name, "metrics", "translations.json"))
+        figures = ", ".join(f"{name} {own['bleu']:.1f}" for name, own in scores["systems"].items())
+        lines.append(f"  BLEU of the sentences in {pair.name}/translations/: {figures}")
     return lines
