@@ -136,9 +136,9 @@ def test_nothing_overflows_a_phone(page, address, view, part):
 def test_a_long_list_is_drawn_as_it_scrolls(page, tmp_path):
     entries = [(f"wort{number}", f"word{number}", 0.5) for number in range(600)]
     page.goto((build_report(finished_run(tmp_path, entries=entries)) / "index.html").as_uri())
-    expect(listed(page)).to_have_count(80)
+    expect(listed(page)).to_have_count(50)
     listed(page).last.scroll_into_view_if_needed()
-    expect(listed(page)).to_have_count(160)
+    expect(listed(page)).to_have_count(100)
     page.fill("#search", "wort599")
     listed(page).click()
     expect(page.locator("#word h2")).to_have_text("wort599→word599")

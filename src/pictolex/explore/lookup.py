@@ -1,17 +1,18 @@
 """Find a word in a dictionary file, quickly enough to do it from a shell."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 
+import pyarrow.compute as pc
 from rapidfuzz import fuzz, process
 
 from pictolex.corpus.normalize import base_language, clean, lower
 from pictolex.lexicon.reading import read_lexicon
 
 LEAST_LIKENESS = 60  # percent
+ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 @dataclass(frozen=True)
@@ -28,40 +29,35 @@ class Translation:
 class Lexicon:
     def __init__(self, path: Path, pair: str, source: str, target: str) -> None:
         self.table, self.pair, self.languages = read_lexicon(path), pair, (source, target)
+        # Rank 1 is taken from the table: turning a Python value into Arrow's would load pandas.
+        is_first = pc.equal(self.table["rank"], self.table["rank"][0])
+        first = self.table.filter(is_first)
+        self._sources, self._targets = first["source"].to_pylist(), first["target"].to_pylist()
+        self._starts = [*pc.indices_nonzero(is_first).to_pylist(), len(self.table)]
+        self._positions = {word: position for position, word in enumerate(self._sources)}
 
     def translations(self, word: str, top: int) -> list[Translation]:
         """A source word's candidates, best first."""
         for spelling in _spellings(word, self.languages[0]):
-            if rows := self._sources.get(spelling):
-                return [self._row(row) for row in rows[:top]]
+            if spelling in self._positions:
+                return self._candidates(self._positions[spelling], top)
         return []
 
     def sources(self, word: str, top: int) -> list[Translation]:
         """The most frequent source words whose first translation is the given target word."""
         for spelling in _spellings(word, self.languages[1]):
-            if rows := [row for row, target in self._first_targets.items() if target == spelling]:
-                return [self._row(row) for row in rows[:top]]
+            if found := [at for at, target in enumerate(self._targets) if target == spelling]:
+                return [self._candidates(position, 1)[0] for position in found[:top]]
         return []
 
     def words(self) -> list[str]:
         """Every word for which one of the two lookups finds something."""
-        return [*self._sources, *self._first_targets.values()]
+        return [*self._sources, *self._targets]
 
-    @cached_property
-    def _sources(self) -> dict[str, range]:
-        """Each word's rows, which the file holds together."""
-        starts = [*self._first_targets, len(self.table)]
-        words = self.table["source"].combine_chunks()
-        return {words[a].as_py(): range(a, b) for a, b in pairwise(starts)}
-
-    @cached_property
-    def _first_targets(self) -> dict[int, str]:
-        targets = self.table["target"].combine_chunks()
-        ranks = self.table["rank"].to_pylist()
-        return {row: targets[row].as_py() for row, rank in enumerate(ranks) if rank == 1}
-
-    def _row(self, row: int) -> Translation:
-        return Translation(self.pair, **self.table.slice(row, 1).to_pylist()[0])
+    def _candidates(self, position: int, top: int) -> list[Translation]:
+        start, stop = self._starts[position : position + 2]
+        rows = self.table.slice(start, min(top, stop - start)).to_pylist()
+        return [Translation(self.pair, **row) for row in rows]
 
 
 def near_spellings(word: str, words: list[str], limit: int) -> list[str]:
@@ -79,5 +75,4 @@ def _spellings(word: str, language: str) -> tuple[str, str]:
 
 
 def _bare(word: str) -> str:
-    letters = unicodedata.normalize("NFKD", word.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return ACCENTS.sub("", unicodedata.normalize("NFKD", word.casefold()))

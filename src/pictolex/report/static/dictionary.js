@@ -1,6 +1,6 @@
 // The word list: search, filters, and rows drawn as they scroll into view.
 
-const PAGE_ROWS = 80;
+const PAGE_ROWS = 50;
 const PLAIN_LETTERS = { ß: "ss", ø: "o", ł: "l", đ: "d", ı: "i", æ: "ae", œ: "oe", ς: "σ" };
 // Accents, Hebrew points and Arabic vowel signs. Other marks, as in Devanagari or kana, spell the word.
 const ACCENTS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]/g;
@@ -10,23 +10,27 @@ function fold(text) {
   return bare.replace(/[ßøłđıæœς]/g, (letter) => PLAIN_LETTERS[letter]);
 }
 
-// Positions of the matching words: whole matches, then beginnings, then the rest; frequent first.
+const folded = (pair) => (pair.folded ??= { words: pair.words.map(fold), targets: pair.targets.map(fold) });
+
+// Where a word is listed: whole matches, then beginnings, then the rest; and within each, by
+// itself, by its first translation, by another. Without a query, punctuation goes last.
+function tierOf(pair, query) {
+  if (!query) return (position) => (/[\p{L}\p{N}]/u.test(pair.words[position]) ? 0 : 1);
+  const closeness = (word) => (!word.includes(query) ? Infinity : word === query ? 0 : word.startsWith(query) ? 3 : 6);
+  const { words } = folded(pair);
+  const targets = folded(pair).targets.map(closeness);
+  return (position) => pair.best[position].reduce(
+    (tier, target, rank) => Math.min(tier, targets[target] + (rank ? 2 : 1)), closeness(words[position]));
+}
+
 function search(pair, text, leastConfidence, leastCount) {
-  const query = fold(text.trim());
-  pair.folded ??= { words: pair.words.map(fold), targets: pair.targets.map(fold) };
-  const closeness = (word) => (word === query ? 0 : word.startsWith(query) ? 1 : word.includes(query) ? 2 : Infinity);
-  const targets = pair.folded.targets.map(closeness);
+  const tier = tierOf(pair, fold(text.trim()));
   const tiers = Array.from({ length: 9 }, () => []);
-  pair.folded.words.forEach((word, position) => {
-    if (pair.confidence?.[position] < leastConfidence || pair.counts?.[position] < leastCount) return;
-    let tier = 3 * closeness(word);
-    pair.best[position].forEach((target, rank) => {
-      tier = Math.min(tier, 3 * targets[target] + (rank ? 2 : 1));
-    });
-    if (!query) tier = /[\p{L}\p{N}]/u.test(word) ? 0 : 1; // punctuation last
-    tiers[tier]?.push(position);
-  });
-  return tiers.flat();
+  for (let position = 0; position < pair.words.length; position++) {
+    if (pair.confidence?.[position] < leastConfidence || pair.counts?.[position] < leastCount) continue;
+    tiers[tier(position)]?.push(position);
+  }
+  return [].concat(...tiers);
 }
 
 const list = { pair: null, matches: [], current: null };
@@ -81,6 +85,7 @@ async function showDictionary(pair, word) {
   }
   markAccepted(pair);
   await showWord(pair, position);
+  setTimeout(() => folded(pair), 50); // ready before the first keystroke
 }
 
 function startDictionary() {
