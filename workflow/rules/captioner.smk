@@ -47,7 +47,7 @@ rule localize:
         TIMES + "/localize/{language}.{shard}.tsv"
     conda:
         ENV
-    threads: 1
+    threads: 4
     resources:
         gpu=GPUS,
         mem_mb=grow(2500, 30),

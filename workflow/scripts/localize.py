@@ -1,18 +1,18 @@
 from _job import job
 
-from pictolex.captioner.occurrences import localize_shard
+from pictolex.captioner.occurrences import Shard, localize_shard
 from pictolex.corpus.tables import Corpus
+from pictolex.vision.features import photos_of
 
 with job(snakemake) as (inputs, output, params):
+    corpus, index = Corpus.load(inputs.captions, inputs.vocabulary), int(snakemake.wildcards.shard)
     localize_shard(
         inputs.model,
         snakemake.wildcards.language,
-        Corpus.load(inputs.captions, inputs.vocabulary),
-        params.folder,
+        Shard(corpus, index, params.shards, params.settings.max_occurrences, params.seed),
+        photos_of(corpus, params.folder),
         params.features,
-        params.settings,
-        params.seed,
-        (int(snakemake.wildcards.shard), params.shards),
+        params.settings.precision,
         output.occurrences,
         output.sums,
     )

@@ -1,10 +1,11 @@
 """Runs Algorithm 1 over one shard of a language's photos."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
+import torch
+from torch import Tensor
 from tqdm import tqdm
 
 from pictolex.captioner.batches import rank_in_run
@@ -12,92 +13,91 @@ from pictolex.captioner.localization import Localizer, Sentence
 from pictolex.captioner.model import Captioner
 from pictolex.captioner.symbols import to_symbols
 from pictolex.captioner.words import OCCURRENCES, VECTOR_SUMS
-from pictolex.config.captioner import LocalizationSettings
+from pictolex.config.vision import Precision
 from pictolex.corpus.tables import NO_PHOTO, UNKNOWN, Corpus
 from pictolex.storage.tables import to_list_column
-from pictolex.vision.devices import choose_device, choose_dtype
-from pictolex.vision.features import FeatureCache, photos_of
+from pictolex.vision.devices import batch_workers, choose_device, choose_dtype
+from pictolex.vision.features import FeatureCache
 
-ROW_GROUP_CAPTIONS = 4096
+ROW_GROUP_CAPTIONS = 2048
+# A few captions' states on every region fit a core's cache; an accelerator wants many.
+CPU_CAPTIONS, ACCELERATOR_CAPTIONS = 20, 256
+
+
+class Shard:
+    """The word occurrences that one job localizes. `tokens` index the corpus's, photo by photo."""
+
+    def __init__(self, corpus: Corpus, index: int, count: int, most: int | None, seed: int) -> None:
+        self.corpus, self.symbols = corpus, to_symbols(corpus.tokens, len(corpus.words))
+        self.caption = np.arange(len(corpus)).repeat(np.diff(corpus.offsets))  # of each token
+        self.photo = corpus.caption_photos[self.caption]
+        tokens = np.flatnonzero((corpus.tokens != UNKNOWN) & (self.photo != NO_PHOTO))
+        if most:
+            # One order of captions for all words puts the frequent ones' samples in the same few.
+            turn = np.random.default_rng(seed).permutation(len(corpus))[self.caption[tokens]]
+            tokens = tokens[np.lexsort((turn, corpus.tokens[tokens]))]
+            tokens = np.sort(tokens[rank_in_run(corpus.tokens[tokens]) < most])
+        tokens = tokens[self.photo[tokens] % count == index]
+        self.tokens = tokens[np.argsort(self.photo[tokens], kind="stable")]
+        self.photos = np.unique(self.photo[tokens])
+
+    def split(self, tokens: np.ndarray, captions: int) -> list[np.ndarray]:
+        """Runs of tokens from so many captions each."""
+        starts = np.flatnonzero(np.diff(self.caption[tokens], prepend=-1))
+        return np.split(tokens, starts[::captions])[1:]
+
+    def sentences(self, tokens: np.ndarray) -> tuple[np.ndarray, list[Sentence]]:
+        """The places in `photos` of these tokens' photos, and their captions."""
+        photos, sentences = np.unique(self.photo[tokens]), []
+        for own in self.split(tokens, 1):
+            start = self.corpus.offsets[self.caption[own[0]]]
+            photo = int(photos.searchsorted(self.photo[own[0]]))
+            symbols = self.symbols[start : own[-1] + 1]
+            sentences.append(Sentence(photo, symbols.tolist(), (own - start).tolist()))
+        return self.photos.searchsorted(photos), sentences
+
+    def rows(self, tokens: np.ndarray, weights: np.ndarray) -> dict[str, object]:
+        return {
+            "word": [self.corpus.words[word] for word in self.corpus.tokens[tokens].tolist()],
+            "caption": self.caption[tokens],
+            "position": tokens - self.corpus.offsets[self.caption[tokens]],
+            "digest": [self.corpus.photos[photo] for photo in self.photo[tokens].tolist()],
+            "weights": to_list_column(weights),
+        }
 
 
 def localize_shard(
     model_path: Path,
     language: str,
-    corpus: Corpus,
-    folder: Path,
+    shard: Shard,
+    paths: Mapping[str, Path],
     cache: FeatureCache,
-    settings: LocalizationSettings,
-    seed: int,
-    shard: tuple[int, int],
+    precision: Precision,
     occurrences_path: Path,
     sums_path: Path,
 ) -> None:
-    """`shard` is an index from 0 and the number of shards."""
-    device = choose_device(cache.device)
+    device, corpus = choose_device(cache.device), shard.corpus
     model = Captioner.load(model_path, device)
-    localizer = Localizer(model, language, choose_dtype(settings.precision, device))
-    owner = np.arange(len(corpus)).repeat(np.diff(corpus.offsets))  # each token's caption
-    photo = corpus.caption_photos[owner]
-    tokens = sample_occurrences(corpus.tokens, owner, photo, settings.max_occurrences, seed)
-    tokens = tokens[photo[tokens] % shard[1] == shard[0]]
-    tokens = tokens[np.argsort(photo[tokens], kind="stable")]
+    localizer = Localizer(model, language, choose_dtype(precision, device))
+    digests = [corpus.photos[photo] for photo in shard.photos]
+    grids = cache.grids({digest: paths[digest] for digest in digests})
+    sums = torch.zeros(len(corpus.words), model.settings.width, dtype=torch.float64)
 
-    paths, used = list(photos_of(corpus, folder).items()), np.unique(photo[tokens])
-    grids = cache.grids(dict(paths[number] for number in used))
-    symbols = to_symbols(corpus.tokens, len(corpus.words))
-    words, digests = pa.array(corpus.words), pa.array(corpus.photos)
-    sums = np.zeros((len(corpus.words), model.settings.width))
-    # A few captions' states on every region fit a core's cache; an accelerator wants many.
-    batch_captions = 24 if device.type == "cpu" else 512
-
-    def localize(batch: np.ndarray) -> np.ndarray:
-        photos = np.unique(photo[batch])
-        sentences = []
-        for own in np.split(batch, np.flatnonzero(np.diff(owner[batch])) + 1):
-            start, place = corpus.offsets[owner[own[0]]], int(photos.searchsorted(photo[own[0]]))
-            sentences.append(
-                Sentence(place, symbols[start : own[-1] + 1].tolist(), (own - start).tolist())
-            )
-        weights, vectors = localizer.localize(grids[used.searchsorted(photos)], sentences)
-        np.add.at(sums, corpus.tokens[batch], vectors.double().numpy())
-        progress.update(len(batch))
-        return weights.numpy()
+    def localize(tokens: np.ndarray) -> tuple[Tensor, Tensor]:
+        photos, sentences = shard.sentences(tokens)
+        return localizer.localize(grids[photos], sentences)
 
     with (
         OCCURRENCES.writer(occurrences_path) as append,
-        tqdm(desc=f"Localizing {language}", total=len(tokens), unit="word") as progress,
+        batch_workers(device) as pool,
+        tqdm(desc=f"Localizing {language}", total=len(shard.tokens), unit="word") as progress,
     ):
-        for group in _whole_captions(tokens, owner, ROW_GROUP_CAPTIONS):
-            weights = [localize(batch) for batch in _whole_captions(group, owner, batch_captions)]
-            append(
-                {
-                    "word": words.take(corpus.tokens[group]),
-                    "caption": owner[group],
-                    "position": group - corpus.offsets[owner[group]],
-                    "digest": digests.take(photo[group]),
-                    "weights": to_list_column(np.concatenate(weights)),
-                }
-            )
-    counts = np.bincount(corpus.tokens[tokens], minlength=len(sums))
-    VECTOR_SUMS.write(sums_path, {"sums": sums, "counts": counts})
-
-
-def sample_occurrences(
-    words: np.ndarray, owner: np.ndarray, photo: np.ndarray, most: int | None, seed: int
-) -> np.ndarray:
-    """The tokens to localize: each word's first `most`, with the captions in a random order.
-
-    One order for all words puts the frequent words' samples in the same few captions.
-    """
-    tokens = np.flatnonzero((words != UNKNOWN) & (photo != NO_PHOTO))
-    if most is None:
-        return tokens
-    turn = np.random.default_rng(seed).permutation(owner.max(initial=0) + 1)
-    tokens = tokens[np.lexsort((turn[owner[tokens]], words[tokens]))]
-    return np.sort(tokens[rank_in_run(words[tokens]) < most])
-
-
-def _whole_captions(tokens: np.ndarray, owner: np.ndarray, captions: int) -> Iterator[np.ndarray]:
-    starts = np.flatnonzero(np.diff(owner[tokens], prepend=-1))
-    yield from np.split(tokens, starts[::captions])[1:]
+        for group in shard.split(shard.tokens, ROW_GROUP_CAPTIONS):
+            size = CPU_CAPTIONS if device.type == "cpu" else ACCELERATOR_CAPTIONS
+            results = pool.map(localize, shard.split(group, size))
+            weights, vectors = map(torch.cat, zip(*results, strict=True))
+            sums.index_add_(0, torch.from_numpy(corpus.tokens[group]), vectors.double())
+            append(shard.rows(group, weights.numpy()))
+            progress.update(len(group))
+    counts = np.bincount(corpus.tokens[shard.tokens], minlength=len(sums))
+    VECTOR_SUMS.write(sums_path, {"sums": sums.numpy(), "counts": counts})

@@ -1,5 +1,9 @@
 """Where torch computes, and in which precision."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
 import torch
 
 from pictolex.config.vision import Device, Precision
@@ -28,3 +32,16 @@ def choose_dtype(wanted: Precision, device: torch.device) -> torch.dtype:
     else:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
+
+
+@contextmanager
+def batch_workers(device: torch.device) -> Iterator[ThreadPoolExecutor]:
+    """Torch's threads as a pool, a batch each: they never wait for one another, reading overlaps
+    computing, and their number changes no result. MPS takes calls from one thread only."""
+    threads = torch.get_num_threads()
+    workers = 1 if device.type == "mps" else threads
+    try:
+        with ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            yield pool
+    finally:
+        torch.set_num_threads(threads)

@@ -1,9 +1,7 @@
 """Encodes photos into cache shards."""
 
 import logging
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +11,7 @@ from tqdm import tqdm
 
 from pictolex.config.vision import Device, EncoderSettings
 from pictolex.storage.digests import hash_file
+from pictolex.vision.devices import batch_workers
 from pictolex.vision.encoder import Encoder
 from pictolex.vision.shards import write_shard
 
@@ -30,7 +29,10 @@ def extract(
     if not photos:
         return
     encoder, items = Encoder(settings, cache_dir, device), list(photos.items())
-    with _workers() as pool, tqdm(desc="Encoding", total=len(items), unit="photo") as progress:
+    with (
+        batch_workers(encoder.device) as pool,
+        tqdm(desc="Encoding", total=len(items), unit="photo") as progress,
+    ):
         for shard in _chunks(items, SHARD_PHOTOS):
             results = []
             for batch in pool.map(partial(_encode, encoder), _chunks(shard, encoder.batch_size)):
@@ -58,17 +60,6 @@ def _encode(
     grids = encoder.encode(list(images.values()))
     pooled = torch.from_numpy(grids).float().mean(1).half().numpy()
     return list(zip(images, grids, pooled, strict=True))
-
-
-@contextmanager
-def _workers() -> Iterator[ThreadPoolExecutor]:
-    """A batch a thread: decoding overlaps computing, and the thread count changes no result."""
-    threads = torch.get_num_threads()
-    try:
-        with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-            yield pool
-    finally:
-        torch.set_num_threads(threads)
 
 
 def _chunks(items: list[tuple[str, Path]], size: int) -> list[list[tuple[str, Path]]]:
