@@ -13,6 +13,7 @@ from pictolex.alignment.classes import learn_classes
 from pictolex.alignment.dictionary import rank_by_links
 from pictolex.alignment.links import Links
 from pictolex.alignment.models import load_with_about, train_aligner
+from pictolex.alignment.stems import stemmed
 from pictolex.alignment.symmetrize import symmetrize
 from pictolex.config.alignment import AgreementSettings, AlignerName, IbmSettings
 from pictolex.errors import PictolexError
@@ -119,6 +120,13 @@ def test_best_links_unseen_names_by_their_spelling():
     targets = [["THE", "anna", "berg", "V1"], ["THE", "berg", "anna", "V1"]]
     links = trained("best").align(Bitext.from_sentences([source] * 2, targets))
     assert list(links.lines()) == ["0-0 1-1 2-2 3-3", "0-0 1-2 2-1 3-3"]
+
+
+def test_stems_join_inflections_but_not_words_that_share_a_prefix():
+    known = [f"wanak{letter}ta" for letter in "abcdefghijkl"] + ["walking", "walkin'", "a"]
+    text = Text.from_sentences([["wanakata", "wanakbta", "wanakati", "walking", "walkies"]], known)
+    stems = next(stemmed(text, known, 5).sentences())
+    assert stems == ["wanaka", "wanakb", "wanaka", "walki", "walki"]
 
 
 def test_a_lower_threshold_only_adds_links():

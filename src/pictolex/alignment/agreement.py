@@ -18,6 +18,7 @@ from pictolex.alignment.lattice import Lattice, null_probabilities
 from pictolex.alignment.links import Links
 from pictolex.alignment.pairs import Grid, WordPairs, index_pairs
 from pictolex.alignment.posteriors import Side
+from pictolex.alignment.stems import stemmed
 from pictolex.alignment.symmetrize import symmetrize
 from pictolex.config.alignment import MAX_LENGTH, AgreementSettings, Symmetrization
 
@@ -58,7 +59,7 @@ class AgreementAligner(Aligner):
     symmetrization: Symmetrization | None = None  # in place of the threshold
 
     def _link(self, bitext: Bitext, threads: int) -> Links:
-        stems = _Stems.of(bitext, self.settings.stem_length)
+        stems = _Stems.of(bitext, self.words, self.settings.stem_length)
         sides = tuple(
             side.extended(len(words.words), len(own.words))
             for side, words, own in zip(self.sides, bitext.sides, stems.text.sides, strict=True)
@@ -91,7 +92,8 @@ def train_best(
     bitext: Bitext, settings: AgreementSettings, threads: int = 1, max_length: int = MAX_LENGTH
 ) -> AgreementAligner:
     bitext = training_pairs(bitext, max_length)
-    stems = _Stems.of(bitext, settings.stem_length)
+    words = (bitext.source.words, bitext.target.words)
+    stems = _Stems.of(bitext, words, settings.stem_length)
     classes = learn_both_classes(bitext, CLASSES, threads)
     sides = tuple(
         Vocabulary(own, text.counts, np.zeros(len(text.words)), text.counts)
@@ -111,7 +113,6 @@ def train_best(
         )
         if counts.jumps is not None:
             jumps = estimate_jumps(counts.jumps, LEAVE_POWER, LAND_POWER)
-    words = (bitext.source.words, bitext.target.words)
     return AgreementAligner(words, max_length, settings, sides, stems.pairs, evidence, jumps)
 
 
@@ -141,8 +142,9 @@ class _Stems:
     same: np.ndarray  # the slots whose two stems are spelled alike
 
     @classmethod
-    def of(cls, bitext: Bitext, letters: int) -> Self:
-        text = Bitext(*(side.recoded(letters=letters) for side in bitext.sides))
+    def of(cls, bitext: Bitext, known: Words, letters: int) -> Self:
+        sides = zip(bitext.sides, known, strict=True)
+        text = Bitext(*(stemmed(side, words, letters) for side, words in sides))
         pairs, grid = index_pairs(text)
         ids = (pairs.rows.astype(np.intp), pairs.columns.astype(np.intp))
         targets = {stem: n for n, stem in enumerate(text.target.words)}

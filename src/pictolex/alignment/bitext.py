@@ -63,9 +63,9 @@ class Text:
     def sentences(self) -> Iterator[list[str]]:
         return ([self.words[token] for token in self[n].tolist()] for n in range(len(self)))
 
-    def recoded(self, known: Sequence[str] = (), letters: int | None = None) -> "Text":
-        """With the ids of the `known` words, and each word cut to its first `letters`."""
-        names = [word[:letters] for word in self.words]
+    def recoded(self, known: Sequence[str] = (), names: Sequence[str] = ()) -> "Text":
+        """With the ids of the `known` words, and with other `names` for the words if given."""
+        names = names or self.words
         ids = {word: n for n, word in enumerate(dict.fromkeys(chain(known, names)))}
         codes = np.fromiter(map(ids.__getitem__, names), np.int32)
         return Text(list(ids), codes[self.tokens], self.offsets)

@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 
 from pictolex.alignment.pairs import UNSEEN, Grid, find
-from pictolex.alignment.threads import COUNT_UNIT
+from pictolex.alignment.threads import COUNT_UNIT, lean_kernel
 
 MAX_JUMP = 20  # wider jumps count as this wide
 MAX_FERTILITY = 9  # likewise
@@ -93,7 +93,7 @@ def climb(
         slots = grid.slots[grid.cells[n] : grid.cells[n + 1]]
         # Position -1, the last in these tables, is NULL.
         lexicon = np.empty((len(f), len(e) + 1))
-        cepts, order = np.empty((2, 5, len(e) + 1), np.int64), np.empty((2, len(e) + 1))
+        cepts, order = np.empty((2, 5, len(e) + 1), np.int64), np.empty((5, len(e) + 1))
         for j in range(len(f)):
             lexicon[j, -1] = tables.null[f[j]]
             for i in range(len(e)):
@@ -122,7 +122,7 @@ def climb(
             links[j], links[other_j] = old, other_old
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _limit_spurious(links: np.ndarray, lexicon: np.ndarray) -> None:
     """NULL can generate half of the words at most; the HMM knows no such limit."""
     spurious = 0
@@ -138,7 +138,7 @@ def _limit_spurious(links: np.ndarray, lexicon: np.ndarray) -> None:
         spurious -= 1
 
 
-@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+@lean_kernel
 def _sweep(
     tables: Model4Tables,
     e: np.ndarray,
@@ -156,40 +156,26 @@ def _sweep(
     A cutoff of one climbs: each neighbour that is found becomes the alignment at once.
     """
     own, trial, own_order, trial_order = cepts[0], cepts[1], order[0], order[1]
+    grow, shrink, room = order[2], order[3], order[4]
     _place(tables, e, f, links, own, own_order)
-    found, needed, fertility, p1 = 1, cutoff * (1 + 1e-9), tables.fertility, tables.p1
+    _prospects(tables, e, len(f), own, own_order, grow, shrink, room)
+    found, needed = 1, cutoff * (1 + 1e-9)
     for j in range(len(f)):
         # Move word `j` to each position, NULL first; then swap it with each later word.
         for choice in range(-1, len(e) + len(f) - j - 1):
-            other = j if choice < len(e) else j + 1 + choice - len(e)
-            old, new = links[j], choice if other == j else links[other]
-            if old == new:
-                continue
-            ratio = lexicon[j, new] / lexicon[j, old]
-            if other != j:
-                ratio *= lexicon[other, old] / lexicon[other, new]
+            old = links[j]
+            if choice < len(e):
+                other, new = j, choice
+                ratio, loss = lexicon[j, new] * grow[new] * shrink[old], lexicon[j, old]
             else:
-                for i, step in ((np.int64(old), -1), (np.int64(new), 1)):
-                    size = own[SIZE, i]
-                    if i >= 0:
-                        ratio *= fertility[e[i], min(size + step, MAX_FERTILITY)]
-                        ratio /= fertility[e[i], min(size, MAX_FERTILITY)]
-                    else:
-                        fewer = min(size, size + step)
-                        free = len(f) - 2 * fewer
-                        gain = free * (free - 1) / ((len(f) - fewer) * (fewer + 1))
-                        gain *= p1 / (1 - p1) ** 2
-                        ratio *= gain if step > 0 else 1 / gain
-            # Only these cepts are placed differently, and at best with probability one. This
-            # rules out most neighbours without placing them.
-            best_case = own_order[old] * own_order[new]
-            if tables.model3:
-                best_case /= 1 + (own[SIZE, new] if new >= 0 else 0)
-            else:
-                best_case *= own_order[own[NEXT, old]] * own_order[own[NEXT, new]]
-            if ratio <= needed * best_case:
-                continue
+                other = j + 1 + choice - len(e)
+                new = links[other]
+                ratio = lexicon[j, new] * lexicon[other, old]
+                loss = lexicon[j, old] * lexicon[other, new]
+            if ratio * room[old] * room[new] <= needed * loss or old == new:
+                continue  # as most neighbours do, without being placed
 
+            ratio /= loss
             other_new = new if other == j else old
             other_old = links[other]
             links[j], links[other] = new, other_new
@@ -203,12 +189,39 @@ def _sweep(
                 found += 1
                 if cutoff == 1:
                     own, trial, own_order, trial_order = trial, own, trial_order, own_order
+                    _prospects(tables, e, len(f), own, own_order, grow, shrink, room)
                     continue
             links[j], links[other] = old, other_old
     return found
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
+def _prospects(
+    tables: Model4Tables,
+    e: np.ndarray,
+    length: int,
+    cepts: np.ndarray,
+    order: np.ndarray,
+    grow: np.ndarray,
+    shrink: np.ndarray,
+    room: np.ndarray,
+) -> None:
+    """Each cept's fertility factor for a word more or less, and the most that order can gain."""
+    for i in range(len(e)):
+        size = cepts[SIZE, i]
+        now = tables.fertility[e[i], min(size, MAX_FERTILITY)]
+        grow[i] = tables.fertility[e[i], min(size + 1, MAX_FERTILITY)] / now
+        shrink[i] = tables.fertility[e[i], min(size - 1, MAX_FERTILITY)] / now
+        # Only this cept and the next are placed differently, at best with probability one.
+        room[i] = (1 + size if tables.model3 else 1 / order[cepts[NEXT, i]]) / order[i]
+    size, odds = cepts[SIZE, -1], tables.p1 / (1 - tables.p1) ** 2
+    free = length - 2 * size
+    grow[-1] = odds * free * (free - 1) / ((length - size) * (size + 1))
+    shrink[-1] = (length - size + 1) * size / (odds * (free + 2) * (free + 1))
+    room[-1] = 1.0
+
+
+@lean_kernel
 def _place(
     tables: Model4Tables,
     e: np.ndarray,
@@ -244,11 +257,11 @@ def _place(
             for earlier in range(waiting, i):
                 cepts[NEXT, earlier] = i
             waiting = i
-    for earlier in range(waiting, len(e) + 1):
+    for earlier in range(waiting, len(e)):
         cepts[NEXT, earlier] = -1
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _count(
     tables: Model4Tables,
     e: np.ndarray,
@@ -279,18 +292,18 @@ def _count(
         cepts[LAST, i] = j
 
 
-@njit(cache=True, nogil=True)
+@lean_kernel
 def _column(jump: int) -> int:
     return MAX_JUMP + min(max(jump, -MAX_JUMP), MAX_JUMP)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@lean_kernel
 def _centre(total: int, size: int) -> int:
     """The mean position, rounded up."""
     return total if size == 1 else (total + size - 1) // size
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@lean_kernel
 def _diagonal(i: int, j: int, source_length: int, target_length: int) -> tuple[int, int]:
     across = (2 * i + 1) * target_length // (2 * source_length)
     return min(target_length, 2 * MAX_JUMP), _column(j - across)

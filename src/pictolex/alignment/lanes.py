@@ -10,8 +10,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
+from numba import extending
 from numba.core import cgutils, types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+intrinsic: Any = extending.intrinsic  # its stub keeps the typing context, which callers omit
 
 LANES = 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)

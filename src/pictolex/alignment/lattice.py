@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from pictolex.alignment.jumps import fold, unfold
 from pictolex.alignment.pairs import Grid
 from pictolex.alignment.posteriors import Side, block_posteriors
-from pictolex.alignment.threads import COUNT_UNIT, count_blocks, map_blocks
+from pictolex.alignment.threads import COUNT_UNIT, count_blocks, lean_kernel, map_blocks
 
 BLOCK = 512
 NEGLIGIBLE = 1e-6
@@ -47,7 +46,7 @@ class Lattice:
                 jumps += (fold(jumped) * COUNT_UNIT).astype(np.int64)
 
         jump_shape = () if self.jumps is None else self.jumps.shape
-        shapes = [self.translation.shape, *self.grid.words, jump_shape]
+        shapes: list[int | tuple[int, ...]] = [self.translation.shape, *self.grid.words, jump_shape]
         (pairs, source, target, jumps), _ = count_blocks(count, len(self), threads, shapes, BLOCK)
         return Counts(pairs, (source, target), None if self.jumps is None else jumps)
 
@@ -91,7 +90,7 @@ def null_probabilities(counts: np.ndarray) -> np.ndarray:
     return ((counts + 0.01) / (counts.sum() + 1)).astype(np.float32)
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _count(
     grid: Grid,
     posteriors: np.ndarray,
@@ -125,7 +124,7 @@ def _count(
             target_null[grid.target[first + j]] += np.int64(max(unlinked, 0.0) * COUNT_UNIT)
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _choose(
     grid: Grid,
     posteriors: np.ndarray,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
+from statistics import median_high
 
 from pictolex.alignment.languages import Languages
 from pictolex.config.parallel import HeldOutFiles, ParallelFiles
@@ -21,17 +22,17 @@ from pictolex.corpus.word_pairs import header_layout
 from pictolex.errors import InputError, Problem
 
 BARS = "|||"
+TABLE_KINDS = (*SPREADSHEET_KINDS, *RECORD_KINDS)
 Pair = tuple[str, str]
 
 
 def read_pairs(files: ParallelFiles, languages: Languages) -> list[Pair]:
     if files.both:
         return [pair for path in files.both for pair in _read_both(path, files.encoding, languages)]
-    # File by file where possible, so that a line missing from one is not made up by the next.
-    matched = len(files.source) == len(files.target)
-    parts = zip(
-        *(zip(paths) if matched else [paths] for paths in (files.source, files.target)), strict=True
-    )
+    parts = [(files.source, files.target)]
+    if len(files.source) == len(files.target):
+        # File by file, so that a line missing from one is not made up for by the next.
+        parts = [((one,), (other,)) for one, other in zip(*parts[0], strict=True)]
     pairs: list[Pair] = []
     for source_paths, target_paths in parts:
         source, target = (_lines(paths, files.encoding) for paths in (source_paths, target_paths))
@@ -62,13 +63,13 @@ def read_references(files: HeldOutFiles, languages: Languages) -> tuple[list[str
     return [source for source, _ in pairs], [list(filter(str.strip, own)) for own in references]
 
 
-def split_pairs(lines: Sequence[str], path: Path | str, languages: Languages) -> list[Pair]:
-    """Lines of `source ||| target`, or of a table."""
-    if 2 * sum(BARS in line for line in lines) < sum(bool(line.strip()) for line in lines):
-        return _table_pairs(split_lines(lines), len(lines), path, languages)
-    cells = [line.split(BARS) if line.strip() else ["", ""] for line in lines]
+def split_pairs(lines: Sequence[str], path: Path | str) -> list[Pair]:
+    """Lines of `source ||| target`, or with a tab in place of the bars."""
+    separator, name = (BARS, f"`{BARS}`") if _mostly(BARS, lines) else ("\t", "tabs")
+    cells = [line.split(separator) if line.strip() else ["", ""] for line in lines]
+    fix = f"put one `{BARS}` or one tab between the sides"
     _refuse(
-        Problem(path, f"has {len(own) - 1} `{BARS}`, where one must stand between the sides", line)
+        Problem(path, f"has {len(own) - 1} {name}; {fix}", line)
         for line, own in enumerate(cells, 1)
         if len(own) != 2
     )
@@ -76,12 +77,19 @@ def split_pairs(lines: Sequence[str], path: Path | str, languages: Languages) ->
 
 
 def _read_both(path: Path, encoding: str, languages: Languages) -> list[Pair]:
-    if file_kind(path) in (*SPREADSHEET_KINDS, *RECORD_KINDS):
+    if file_kind(path) in TABLE_KINDS:
         return _table_pairs(read_table(path, encoding), 0, path, languages)
-    return split_pairs(_lines([path], encoding), path, languages)
+    lines = _lines([path], encoding)
+    if _mostly(BARS, lines):
+        return split_pairs(lines, path)
+    return _table_pairs(split_lines(lines), len(lines), path, languages)
 
 
-def _table_pairs(table: Table, lines: int, path: Path | str, languages: Languages) -> list[Pair]:
+def _mostly(separator: str, lines: Sequence[str]) -> bool:
+    return 2 * sum(separator in line for line in lines) >= sum(bool(line.strip()) for line in lines)
+
+
+def _table_pairs(table: Table, lines: int, path: Path, languages: Languages) -> list[Pair]:
     header, columns = _find_header(table.rows, languages)
     rows = [row for row in table.rows if not header or row.line > header.line]
     columns = columns or _text_columns(rows, path)
@@ -110,17 +118,16 @@ def _find_header(rows: list[Row], languages: Languages) -> tuple[Row | None, lis
 
 
 def _usual_width(rows: list[Row]) -> int:
-    """The number of columns that most rows reach."""
-    widths = sorted(max(c for c, cell in enumerate(row.cells, 1) if cell.strip()) for row in rows)
-    return max(2, widths[(len(widths) - 1) // 2])
+    """The number of columns that half of the rows reach."""
+    widths = [max(c for c, cell in enumerate(row.cells, 1) if cell.strip()) for row in rows]
+    return max(2, median_high(widths or [0]))
 
 
-def _text_columns(rows: list[Row], path: Path | str) -> list[int]:
+def _text_columns(rows: list[Row], path: Path) -> list[int]:
     """Without a header, the two columns that hold more than ids."""
     filled = [
-        cells
+        [row.cells[column].strip() for row in rows if column < len(row.cells)]
         for column in range(_usual_width(rows))
-        for cells in [[row.cells[column].strip() for row in rows if column < len(row.cells)]]
     ]
     columns = [column for column, cells in enumerate(filled) if any(cells)]
     if len(columns) > 2:
@@ -134,7 +141,7 @@ def _text_columns(rows: list[Row], path: Path | str) -> list[int]:
 
 
 def _lines(paths: Sequence[Path], encoding: str) -> list[str]:
-    if tables := [path for path in paths if file_kind(path) in (*SPREADSHEET_KINDS, *RECORD_KINDS)]:
+    if tables := [path for path in paths if file_kind(path) in TABLE_KINDS]:
         raise InputError(Problem(tables[0], "is a table, where a sentence a line is needed"))
     return list(chain.from_iterable(all_lines(read_text(path, encoding)) for path in paths))
 

@@ -7,10 +7,10 @@ The HMM is that of Och and Ney (2003): a word emitted by NULL leaves the positio
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from pictolex.alignment.lanes import LANES, load, spread, store, total
 from pictolex.alignment.pairs import Grid
+from pictolex.alignment.threads import lean_kernel
 
 LEAVE, LAND = 0, 1
 
@@ -49,7 +49,7 @@ def block_posteriors(
     return posteriors, counts
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _fill(
     grid: Grid,
     translation: np.ndarray,
@@ -94,7 +94,7 @@ def _fill(
                 cell += np.uint64(1)
 
 
-@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+@lean_kernel
 def _model1(emit: np.ndarray, null: np.ndarray, size: int, linked: np.ndarray) -> None:
     for j in range(len(null)):
         mass = spread(0)
@@ -105,7 +105,7 @@ def _model1(emit: np.ndarray, null: np.ndarray, size: int, linked: np.ndarray) -
             store(linked, j, c, load(emit, j, c) * scale)
 
 
-@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+@lean_kernel
 def _hmm(
     emit: np.ndarray,
     null: np.ndarray,

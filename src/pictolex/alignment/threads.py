@@ -3,9 +3,10 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+from numba import njit
 
 BLOCK = 256
 # Expected counts are kept as int64 multiples of 1 / COUNT_UNIT. Unlike floats, integers sum to
@@ -13,6 +14,11 @@ BLOCK = 256
 COUNT_UNIT = 2.0**32
 
 Result = TypeVar("Result")
+
+# For kernels that allocate nothing. Without Numba's runtime, passing an array or taking a slice
+# counts no references, which saves a quarter of the time.
+_LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+lean_kernel = njit(cache=True, nogil=True, **_LEAN)
 
 
 def map_blocks(

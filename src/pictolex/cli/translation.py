@@ -48,7 +48,7 @@ def align(run: str | None, pair: str | None, model: str, words: bool, threads: i
     aligner, about = load_with_about(_model_file(run, pair, "aligners", model, AlignerName))
     languages = Languages.from_about(about)
     for lines in _input_batches():
-        pairs = split_pairs(lines, STDIN, languages)
+        pairs = split_pairs(lines, STDIN)
         sides = tokenize_pairs(pairs, languages)
         bitext = Bitext.from_sentences(*sides)
         links = aligner.align(bitext, threads).lines()

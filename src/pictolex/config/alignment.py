@@ -18,11 +18,11 @@ class AgreementSettings(Settings):
 
     model1_rounds: PositiveInt = 2
     """Rounds of EM with Model 1."""
-    hmm_rounds: PositiveInt = 5
+    hmm_rounds: PositiveInt = 4
     """Rounds of EM with the HMM."""
     stem_length: PositiveInt = 5
-    """Words that begin with the same this many letters count as one."""
-    threshold: float = Field(0.53, gt=0, lt=1)
+    """Words that begin with the same this many letters count as one, unless very many do."""
+    threshold: float = Field(default=0.53, gt=0, lt=1)
     """What the two directions' mean probability must pass for a link. Lower gives more links."""
 
 
@@ -41,7 +41,7 @@ class IbmSettings(Settings):
     """Rounds of EM with Model 3."""
     model4_rounds: PositiveInt = 3
     """Rounds of EM with Model 4."""
-    classes: int = Field(50, ge=1, le=500)
+    classes: int = Field(default=50, ge=1, le=500)
     """The number of word classes learnt for each language."""
     symmetrization: Symmetrization = "grow-diag-final-and"
     """How the two directions' links are joined."""
@@ -52,7 +52,7 @@ class AlignmentSettings(Settings):
 
     models: Annotated[tuple[AlignerName, ...], BeforeValidator(as_list)] = ("model4", "best")
     """The aligners that a whole run makes and scores. Any other can be asked for as a target."""
-    max_length: int = Field(MAX_LENGTH, ge=1, le=500)
+    max_length: int = Field(default=MAX_LENGTH, ge=1, le=500)
     """Pairs with more words than this on either side are left out, and get no links."""
     best: AgreementSettings = Field(default_factory=AgreementSettings)
     ibm: IbmSettings = Field(default_factory=IbmSettings)

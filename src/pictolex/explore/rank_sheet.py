@@ -51,7 +51,7 @@ class Translations:
             Language(code, folder.settings.languages[code].tokenizer)
             for code in (pair.source, pair.target)
         )
-        systems = {
+        systems: dict[str, list[str]] = {
             system: read_translations(folder.file(pair.name, "translations", f"{system}.txt"))
             for system in pair.settings.tested_systems
         }
