@@ -16,7 +16,7 @@ _FIELDS = ("contexts", "last_words", "log_probabilities", "backoffs")
 # One n-gram. A state is the slot of the n-gram that is its context. Unigrams come first, by word.
 _SLOT = np.dtype(
     [
-        ("context", np.int32),
+        ("context", np.int32),  # in a unigram, which has none: where the hashed slots start
         ("word", np.int32),
         ("log_probability", np.float32),
         ("backoff", np.float32),
@@ -81,12 +81,13 @@ def _find(table: np.ndarray, state: int, word: int) -> int:
     """The slot that holds an n-gram longer than one word, or else the vacant one that would."""
     key = (np.uint64(state) << np.uint64(32)) + np.uint64(word + MARKERS)
     mixed = (key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
-    slot = int(np.int64((mixed * np.uint64(len(table))) >> np.uint64(32)))
+    first = table[0].context
+    slot = first + np.int64((mixed * np.uint64(len(table) - first)) >> np.uint64(32))
     while True:
         entry = table[slot]
         if entry.context == _VACANT or (entry.context == state and entry.word == word):
             return slot
-        slot = slot + 1 if slot + 1 < len(table) else 0
+        slot = slot + 1 if slot + 1 < len(table) else first
 
 
 @njit(cache=True, nogil=True, _nrt=False)
@@ -119,11 +120,11 @@ def _fill(
 ) -> None:
     slots = np.empty(len(contexts), np.int64)
     for slot in range(unigrams):
-        table[slot].context, table[slot].word = NO_CONTEXT, UNKNOWN
+        table[slot].context, table[slot].word = unigrams, UNKNOWN
     for ngram in range(len(contexts)):
         word = last_words[ngram]
         if contexts[ngram] == NO_CONTEXT:
-            state, slot, shorter = NO_CONTEXT, word + MARKERS, NO_CONTEXT
+            state, slot, shorter = unigrams, word + MARKERS, NO_CONTEXT
         else:
             state = slots[contexts[ngram]]
             slot = _find(table, state, word)
