@@ -39,6 +39,7 @@ bench: $(INSTALLED)
 # Pins what .venv holds. GPU libraries follow from torch's version and the platform.
 pins:
 	$(BIN)/pip freeze --exclude-editable | grep -viE '^(nvidia-|cuda-|triton)' > constraints.txt
+	$(BIN)/python envs/pin.py > envs/pictolex.yaml
 
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -1,1 +1,42 @@
-channels: [conda-forge]
+# The jobs' environment under `--sdm conda`, written by `make pins`. pictolex itself is not
+# listed: Snakemake adds the place where it is installed to each job's module path.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - openjdk  # for METEOR
+  - pip
+  - pip:
+      - click==8.5.1
+      - filelock==4.7.0
+      - fugashi==1.5.2
+      - icu4py==1.2.0
+      - jieba==0.42.1
+      - jinja2==3.1.6
+      - matplotlib==3.11.2
+      - numba==0.68.1
+      - numpy==2.4.6
+      - pandas==3.1.2
+      - pillow==13.1.0
+      - pillow-heif==1.9.0
+      - pyarrow==27.0.0
+      - pycocoevalcap==1.2
+      - pydantic==2.14.4
+      - python-calamine==0.12.0
+      - pyyaml==6.0.5
+      - rapidfuzz==4.1.0
+      - regex==2027.1.3
+      - sacrebleu==2.6.0
+      - sacremoses==0.2.0
+      - safetensors==0.8.0
+      - scipy==1.17.1
+      - textblob==0.20.1
+      - threadpoolctl==3.8.0
+      - timm==1.1.0
+      - torch==2.14.1
+      - torchvision==0.29.1
+      - tqdm==4.70.2
+      - unidic-lite==1.0.8
+      - xlsxwriter==3.3.8
+      - xxhash==4.1.0

@@ -12,7 +12,8 @@ pytestmark = pytest.mark.system
 
 def test_a_slurm_cluster_gives_the_same_dictionary(finished, tmp_path):
     project = Project.create(tmp_path)
-    quickly = ["--slurm-no-account", "--slurm-init-seconds-before-status-checks=2"]
+    quickly = ["--slurm-no-account", "--slurm-keep-successful-logs"]
+    quickly += ["--slurm-init-seconds-before-status-checks=2"]
     quickly += ["--seconds-between-status-checks=2", "--set-threads", "train=2"]
 
     output = project.call("run", "config.yaml", "lexicons", "--slurm", *quickly)

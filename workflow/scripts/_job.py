@@ -20,11 +20,12 @@ def job(snakemake: Any) -> Iterator[tuple[Any, Any, Any]]:
     """Yield the job's input, output and params. Errors that users can fix get no traceback."""
     log_path, log = Path(snakemake.log[0]), logging.getLogger("pictolex")
     to_file = logging.FileHandler(log_path, "w", "utf-8")
-    to_file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     log.handlers, log.propagate = [to_file, logging.StreamHandler()], False
+    for handler in log.handlers:
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
     log.setLevel(logging.INFO)
     logging.raiseExceptions = False  # a full disk is reported by the write that matters
-    to_file.handle(logging.makeLogRecord({"msg": f"{snakemake.rule} started."}))
+    log.info("%s", " ".join([snakemake.rule, *snakemake.wildcards]))
     try:
         yield snakemake.input, snakemake.output, snakemake.params
     except PictolexError as error:

@@ -90,8 +90,10 @@ def _snakemake(config: Path, slurm: bool, *arguments: str) -> NoReturn:
 
     read_config(config)  # names the line of a syntax error, which Snakemake does not
     folder = _workflow_folder()
+    # Local jobs announce themselves in a line each, where Snakemake takes five.
+    announced = not slurm and not {"-n", "--dry-run"} & set(arguments)
     options = [
-        *("--quiet", "rules", "host"),
+        *("--quiet", "rules", "host", *["progress"] * announced),
         f"--snakefile={folder / 'Snakefile'}",
         f"--configfile={config}",
         f"--profile={folder / 'profiles/slurm'}" if slurm else "--cores=all",
