@@ -8,6 +8,7 @@ from scipy import sparse
 
 from pictolex.explore.evidence import evidence
 from pictolex.lexicon.scores import Entries, Product, Scores
+from pictolex.report.examples import split_at
 from pictolex.report.summary import closing_summary
 from pictolex.report.thumbnails import THUMBNAIL_BYTES, thumbnail
 
@@ -45,6 +46,19 @@ def test_markup_in_the_input_is_escaped(run):
 def test_an_example_marks_the_whole_word_as_it_was_written(run):
     examples = data(run.path / "report/languages/words/de/0.js")
     assert examples[2] == [["de2", "AP8AAA==", "", "Straße", ", straßex."]]
+
+
+@pytest.mark.parametrize(
+    ("caption", "word", "repeat", "parts"),
+    [
+        ("A cat and a dog", "a", 1, ("A cat and ", "a", " dog")),
+        ("İki IŞIK", "ışık", 0, ("İki ", "IŞIK", "")),
+        ("Er la\u0308uft", "läuft", 0, ("Er ", "läuft", "")),
+        ("白い犬と黒い犬", "犬", 1, ("白い犬と黒い", "犬", "")),
+    ],
+)
+def test_the_marked_word_is_the_heat_maps_own(caption, word, repeat, parts):
+    assert split_at(caption, word, repeat) == parts
 
 
 def test_the_report_is_the_same_every_time(run):

@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -103,8 +104,9 @@ def _times(run: RunFolder) -> list[Any]:
     folder = run.path / "benchmarks"
     for path in sorted(folder.rglob("*.tsv")):
         rule = path.relative_to(folder).parts[0].removesuffix(".tsv")
-        job = pd.read_csv(path, sep="\t", na_values="-").fillna(0).iloc[-1]
-        seconds.setdefault(rule, []).append(float(job["s"]))
-        memory[rule] = max(memory[rule], round(job["max_rss"]))
+        with suppress(ValueError, IndexError):  # a job that was killed as it wrote its record
+            job = pd.read_csv(path, sep="\t", na_values="-").fillna(0).iloc[-1]
+            seconds.setdefault(rule, []).append(float(job["s"]))
+            memory[rule] = max(memory[rule], round(job.get("max_rss", 0)))
     rows = [(rule, len(times), round(sum(times)), memory[rule]) for rule, times in seconds.items()]
     return sorted(rows, key=lambda row: -row[2])
