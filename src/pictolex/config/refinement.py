@@ -8,40 +8,40 @@ from pictolex.config.base import Settings
 class EvidenceWeights(Settings):
     """How much each kind of evidence counts, in log odds. Zero leaves it out."""
 
-    photos: NonNegativeFloat = 16.0
+    photos: NonNegativeFloat = 14.0
     """The likeness of the photos that two words describe."""
-    linguistic: NonNegativeFloat = 3.0
+    linguistic: NonNegativeFloat = 7.5
     """The likeness of the captioner's word embeddings. `quick` has none."""
-    localized: NonNegativeFloat = 3.0
+    localized: NonNegativeFloat = 1.5
     """The likeness of the regions where the captioner finds two words. `quick` has none."""
-    neighbours: NonNegativeFloat = 11.0
+    neighbours: NonNegativeFloat = 12.0
     """Standing next to words that translate each other."""
     topic: NonNegativeFloat = 12.0
     """Describing a photo along with words that translate each other."""
-    form: NonNegativeFloat = 4.8
+    form: NonNegativeFloat = 5.0
     """Endings and word classes that go together in the anchor pairs."""
-    length: NonNegativeFloat = 1.0
+    length: NonNegativeFloat = 1.25
     """Lengths that go together in the anchor pairs."""
-    spelling: NonNegativeFloat = 1.0
+    spelling: NonNegativeFloat = 0.9
     """Spelling alike."""
-    frequency: NonNegativeFloat = 0.6
+    frequency: NonNegativeFloat = 0.4
     """Marks down a target that is rarer than its source."""
     hubness: NonNegativeFloat = 0.55
     """Marks down a target that is close to everything."""
-    rivals: NonNegativeFloat = 0.5
+    rivals: NonNegativeFloat = 1.1
     """Marks down a target whose uses other source words account for."""
-    shared_photos: NonNegativeFloat = 1.0
+    shared_photos: NonNegativeFloat = 1.2
     """Describing the very same photos, where both languages have captions for them."""
 
 
 class RefinementSettings(Settings):
     """How `quick` and `refined` learn from their own best pairs."""
 
-    rounds: PositiveInt = 6
+    rounds: PositiveInt = 5
     """Rounds of self-learning."""
     learning_words: PositiveInt = 3000
     """Anchor pairs come from this many of each language's most frequent words."""
-    context_words: PositiveInt = 600
+    context_words: PositiveInt = 800
     """The number of anchored target words that make up a context."""
     relatives: bool = True
     """Whether inflections and compounds, found by their spelling, lend each other evidence."""

@@ -23,7 +23,9 @@ from pictolex.config.corpus import LanguageSettings
 from pictolex.config.evaluation import EvaluationSettings
 from pictolex.config.parallel import ParallelSettings
 from pictolex.config.ranking import RankingSettings
+from pictolex.config.refinement import RefinementSettings
 from pictolex.config.report import ReportSettings
+from pictolex.config.translation import TranslationSettings
 from pictolex.config.vision import Device, EncoderSettings
 from pictolex.config.word_pairs import WordPairsFile
 
@@ -38,7 +40,7 @@ Method = Literal[
     "bootstrapped",
     "aligned",
 ]
-UNTRAINED_METHODS: tuple[Method, ...] = ("cnn-mean", "cnn-avgmax")
+UNTRAINED_METHODS: tuple[Method, ...] = ("cnn-mean", "cnn-avgmax", "quick")
 CAPTIONER_METHODS: tuple[Method, ...] = ("linguistic", "visual", "fused")
 
 
@@ -115,7 +117,7 @@ class RunSettings(Settings):
     """The folder that relative paths of data start from."""
     cache_dir: Folder = Path("results/_cache")
     """Where image features and encoder weights are kept. Runs can share it."""
-    method: Method = "fused"
+    method: Method = "refined"
     """The method behind `lexicon.tsv`. A pair without captions uses `aligned`."""
     compare: Annotated[tuple[Method, ...], BeforeValidator(as_list)] | None = None
     """Other methods to run and score. By default, all that need no further training."""
@@ -130,8 +132,10 @@ class RunSettings(Settings):
     localization: LocalizationSettings = Field(default_factory=LocalizationSettings)
     beam: BeamSettings = Field(default_factory=BeamSettings)
     ranking: RankingSettings = Field(default_factory=RankingSettings)
+    refinement: RefinementSettings = Field(default_factory=RefinementSettings)
     alignment: AlignmentSettings = Field(default_factory=AlignmentSettings)
     chunks: ChunkSettings = Field(default_factory=ChunkSettings)
+    translation: TranslationSettings = Field(default_factory=TranslationSettings)
     evaluation: EvaluationSettings = Field(default_factory=EvaluationSettings)
     report: ReportSettings = Field(default_factory=ReportSettings)
     demo: DemoSettings | None = None

@@ -3,14 +3,24 @@
 import numpy as np
 from scipy import special
 
+from pictolex.lexicon.refinement.matrices import scaled
 from pictolex.lexicon.refinement.usage import Usage
-from pictolex.lexicon.scores import Product
+from pictolex.lexicon.scores import Product, Scores
+from pictolex.lexicon.similarity import with_csls
 
+HUB_NEIGHBOURS = 20
 FREQUENCY_BANDS = 24
 # A more frequent target is less suspect than a rarer one: several words may share it.
 MORE_FREQUENT = 0.3
 SLACK = 0.1
 BALANCING_STEPS = 10
+
+
+def hub_evidence(scores: Scores) -> Product:
+    """Minus each word's mean score with its nearest words on the other side."""
+    halves = with_csls(scores, HUB_NEIGHBOURS).terms["hubness"]
+    assert isinstance(halves, Product)
+    return scaled(halves, 2)
 
 
 def frequency_evidence(source: Usage, target: Usage) -> Product:

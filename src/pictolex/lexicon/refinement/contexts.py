@@ -5,12 +5,11 @@ from scipy import sparse
 
 from pictolex.lexicon.refinement.anchors import Anchors
 from pictolex.lexicon.refinement.matrices import added, principal_axes, tally
+from pictolex.lexicon.refinement.profiles import association, roots, scene_company
 from pictolex.lexicon.refinement.usage import Usage
 from pictolex.lexicon.scores import Product
-from pictolex.lexicon.similarity import cosine, unit_rows
+from pictolex.lexicon.similarity import cosine
 
-SMOOTHING = 1.0
-FLATTENING = 0.75
 PLACE_WIDTH = 128
 TOPIC_WIDTH = 192
 
@@ -26,7 +25,15 @@ def concepts(
     support = np.minimum(translated, target.counts[: len(translated)])
     named = np.argsort(-support, kind="stable")[: min(most, np.count_nonzero(support))]
     own = tally(named, np.arange(len(named)), (len(translated), len(named)))
-    return with_edge(source, anchors.table[:, named]), with_edge(target, own)
+    return _with_relatives(source, anchors.table[:, named]), _with_relatives(target, own)
+
+
+def _with_relatives(usage: Usage, table: sparse.csr_array) -> sparse.csr_array:
+    """A form that is no anchor stands for the concepts of its relatives."""
+    inherited = usage.kinship[: table.shape[0]].T @ table
+    own = with_edge(usage, table)[:-1, :-1]
+    room = np.maximum(1 - own.sum(axis=1), 0) / np.maximum(inherited.sum(axis=1), 1)
+    return with_edge(usage, own + sparse.diags_array(room) @ inherited)
 
 
 def with_edge(usage: Usage, table: sparse.csr_array) -> sparse.csr_array:
@@ -36,17 +43,9 @@ def with_edge(usage: Usage, table: sparse.csr_array) -> sparse.csr_array:
     return sparse.block_diag([table, np.ones((1, 1), np.float32)], format="csr")
 
 
-def association(counts: np.ndarray) -> np.ndarray:
-    """Smoothed positive PMI of each word (row) with each context, centred, at unit length."""
-    popularity = counts.sum(axis=0) ** FLATTENING + 1e-3
-    expected = counts.sum(axis=1, keepdims=True) * (popularity / popularity.sum())
-    profiles = unit_rows(np.log(np.maximum((counts + SMOOTHING) / (expected + SMOOTHING), 1)))
-    return unit_rows(profiles - profiles.mean(axis=0))
-
-
 def neighbour_profiles(usage: Usage, named: sparse.csr_array) -> list[np.ndarray]:
     """For each place beside a word, its association with the concepts found there."""
-    return [association((usage.lending @ (place @ named)).toarray()) for place in usage.neighbours]
+    return [roots((usage.lending @ (place @ named)).toarray()) for place in usage.neighbours]
 
 
 def neighbour_evidence(
@@ -74,11 +73,7 @@ def topic_evidence(
 
 
 def _topics(usage: Usage, named: sparse.csr_array) -> np.ndarray:
-    """Association with the concepts in the same scenes, the word's own uses aside."""
-    named = named[:-1]
-    together = usage.scenes @ (usage.scenes.T @ named)
-    itself = sparse.diags_array(usage.scenes.power(2).sum(axis=1)) @ named
-    return association(np.maximum((usage.lending @ (together - itself)).toarray(), 0))
+    return association((usage.lending @ scene_company(usage.scenes, named[:-1])).toarray())
 
 
 def _narrowed(source: np.ndarray, target: np.ndarray, width: int) -> Product:

@@ -10,23 +10,24 @@ import numpy as np
 from scipy import sparse
 
 from pictolex.lexicon.refinement.anchors import Anchors
-from pictolex.lexicon.refinement.contexts import association, with_edge
+from pictolex.lexicon.refinement.contexts import with_edge
 from pictolex.lexicon.refinement.matrices import principal_axes
+from pictolex.lexicon.refinement.profiles import roots
 from pictolex.lexicon.refinement.usage import Usage
 from pictolex.lexicon.scores import Product
 from pictolex.lexicon.similarity import cosine, unit_rows
 
-FRAME_WORDS = 150
-CLASS_WIDTH = 40
+FRAME_WORDS = 300
+CLASS_WIDTH = 60
 CLASS_WEIGHT = 3.0
 ENDINGS = 60
 RIDGE = 0.5
 
 
 def describe_forms(usage: Usage) -> np.ndarray:
-    """Each word's class, by the frequent words beside it, and its ending. Relatives lend nothing."""
+    """Each word's class, by the frequent words beside this very form, and its ending."""
     frame = with_edge(usage, sparse.eye_array(len(usage), FRAME_WORDS, dtype=np.float32).tocsr())
-    places = np.hstack([association((p[: len(usage)] @ frame).toarray()) for p in usage.neighbours])
+    places = np.hstack([roots((p[: len(usage)] @ frame).toarray()) for p in usage.neighbours])
     axes, variances = principal_axes(places, most=CLASS_WIDTH)
     classes = unit_rows(places @ (axes / variances**0.25))
     counts = Counter(word[-n:] for word in usage.words for n in (1, 2, 3) if len(word) > n + 1)
@@ -36,9 +37,13 @@ def describe_forms(usage: Usage) -> np.ndarray:
 
 def form_evidence(source: np.ndarray, target: np.ndarray, anchors: Anchors) -> Product:
     source, target = _whitened(source, anchors.sources), _whitened(target, anchors.targets)
-    covariance = source[anchors.sources].T @ target[anchors.targets] / len(anchors.sources)
-    left, correlations, right = np.linalg.svd(covariance, full_matrices=False)
-    return cosine(source @ left * correlations**2, target @ right.T * correlations**2)
+    ours, theirs = source[anchors.sources], target[anchors.targets]
+    covariance = ours.T @ theirs / len(ours)
+    predicted = source @ covariance
+    # An anchor's own pair is taken out of its prediction, or a mistake would confirm itself.
+    predicted[anchors.sources] -= np.vecdot(ours, ours)[:, None] * theirs / len(ours)
+    _, correlations, axes = np.linalg.svd(covariance, full_matrices=False)
+    return cosine(predicted @ axes.T * correlations, target @ axes.T * correlations**2)
 
 
 def _whitened(descriptions: np.ndarray, anchored: np.ndarray) -> np.ndarray:

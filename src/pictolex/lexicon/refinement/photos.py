@@ -8,7 +8,7 @@ from pictolex.lexicon.scores import Product
 from pictolex.lexicon.similarity import cosine, unit_rows
 
 WIDTH = 384
-WHITENING = 0.25  # 0.5 would give every direction the same variance
+WHITENING = 0.33  # 0.5 would give every direction the same variance
 
 
 def whitened(source: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

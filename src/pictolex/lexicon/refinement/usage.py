@@ -1,6 +1,7 @@
 """How one language uses its words: all that the refinement reads from a corpus."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,7 @@ from pictolex.lexicon.refinement.matrices import tally
 from pictolex.lexicon.refinement.relatives import find_relatives
 
 PLACES = (-2, -1, 1, 2)
+MOST_SCENES_LENT = 12  # so that a frequent relative never drowns a word's own evidence
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Usage:
     scenes: sparse.csr_array  # forms × scenes
     photos: sparse.csr_array  # forms × photos
     neighbours: list[sparse.csr_array]  # for each of PLACES, forms × (forms and the caption's edge)
-    lending: sparse.csr_array  # words × forms: the share of each form's evidence that a word takes
+    kinship: sparse.csr_array  # words × forms
 
     @classmethod
     def of(cls, corpus: Corpus, relatives: bool) -> "Usage":
@@ -45,18 +47,25 @@ class Usage:
             _pairs_by_scene(tokens, _shifted(tokens, lengths, place, len(forms)), scene, len(forms))
             for place in PLACES
         ]
-        lending = sparse.eye_array(len(corpus.words), len(forms), dtype=np.float32, format="csr")
+        kinship = sparse.csr_array((len(corpus.words), len(forms)), dtype=np.float32)
         if relatives:
-            lending += find_relatives(forms, len(corpus.words), np.diff(scenes.indptr))
-        return cls(corpus.words, corpus.counts, len(tokens), scenes, photos, neighbours, lending)
+            kinship = find_relatives(forms, len(corpus.words), scenes)
+        return cls(corpus.words, corpus.counts, len(tokens), scenes, photos, neighbours, kinship)
 
     def __len__(self) -> int:
         return len(self.words)
 
     def most_frequent(self, size: int) -> "Usage":
         return replace(
-            self, words=self.words[:size], counts=self.counts[:size], lending=self.lending[:size]
+            self, words=self.words[:size], counts=self.counts[:size], kinship=self.kinship[:size]
         )
+
+    @cached_property
+    def lending(self) -> sparse.csr_array:
+        """Words × forms: the share of each form's evidence that a word takes, and all its own."""
+        shares = MOST_SCENES_LENT / np.maximum(np.diff(self.scenes.indptr), MOST_SCENES_LENT)
+        own = sparse.eye_array(*self.kinship.shape)
+        return sparse.csr_array(own + self.kinship @ sparse.diags_array(shares), dtype=np.float32)
 
     @property
     def frequencies(self) -> np.ndarray:
