@@ -19,6 +19,7 @@ include: "workflow/rules/ranking.smk"
 include: "workflow/rules/refinement.smk"
 include: "workflow/rules/parallel.smk"
 include: "workflow/rules/alignment.smk"
+include: "workflow/rules/translation.smk"
 include: "workflow/rules/sentence_scores.smk"
 include: "workflow/rules/results.smk"
 include: "workflow/rules/evaluation.smk"
@@ -45,6 +46,12 @@ rule alignments:
     """The links of each pair's parallel text, with their scores where there is gold."""
     input:
         ALIGNMENTS,
+
+
+rule translations:
+    """Each pair's test set, translated by every system and scored."""
+    input:
+        TRANSLATION_SCORES,
 
 
 rule monolingual:

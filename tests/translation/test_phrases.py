@@ -6,7 +6,7 @@ import pytest
 
 from pictolex.alignment.bitext import Bitext, Text
 from pictolex.alignment.links import Links
-from pictolex.config.translation import SearchSettings
+from pictolex.config.translation import PhraseSearchSettings, TargetSettings
 from pictolex.translation.phrases.extraction import JUMP_LEFT, JUMP_RIGHT, MONOTONE, SWAP, extract
 from pictolex.translation.phrases.model import WEIGHTS, PhraseModel
 from pictolex.translation.phrases.table import learn_table
@@ -27,7 +27,7 @@ def random_corpus(seed, pairs):
 @pytest.fixture(scope="module")
 def model():
     bitext, links = random_corpus(1, 40)
-    target = learn_target(bitext.target, 3, 2, 4)
+    target = learn_target(bitext.target, TargetSettings(order=3, classes=2, class_order=4))
     return PhraseModel(bitext.source.words, 3, learn_table(bitext, links, 3), target)
 
 
@@ -95,7 +95,7 @@ def test_search_equals_exhaustive_search(model, sentence, window):
     weights = np.array(list(WEIGHTS.values()))
     weights += np.random.default_rng(len(sentence)).normal(0, 0.1, len(weights))
     options = model.options(Text.from_sentences([sentence]))
-    unpruned = SearchSettings(beam=2000, tries=10_000, options=2, window=window)
+    unpruned = PhraseSearchSettings(beam=2000, tries=10_000, options=2, window=window)
     found = model.decode(options, weights, unpruned, count=10)
     expected = np.sort(every_translation(model, options, weights, 2, window))[::-1][:10]
     assert found.scores == pytest.approx(expected, abs=1e-4)
@@ -108,7 +108,7 @@ def test_the_narrowest_search_finishes_alike_on_any_threads(model, window):
     sentences = [random.choice(list("abcd?"), n).tolist() for n in [*range(1, 63)] * 6]
     options, weights = model.options(Text.from_sentences(sentences)), np.array([*WEIGHTS.values()])
     for tries in (1, 200):
-        narrow = SearchSettings(beam=1, tries=tries, window=window)
+        narrow = PhraseSearchSettings(beam=1, tries=tries, window=window)
         one, three = (model.decode(options, weights, narrow, threads=n) for n in (1, 3))
         translations = list(one.text.sentences())
         assert translations == list(three.text.sentences())

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numba import njit
+
+from pictolex.storage.kernels import inlined_kernel, kernel, lean_kernel
 
 UNKNOWN, END, START = -1, -2, -3
 MARKERS = 3
@@ -71,12 +72,12 @@ class LanguageModel:
         return cls(words, *(arrays[f"{name}/{field}"] for field in _FIELDS))
 
 
-@njit(cache=True, inline="always")
+@inlined_kernel
 def _follower_bit(word: int) -> np.uint64:
     return np.uint64(1) << np.uint64(word & 63)
 
 
-@njit(cache=True, inline="always")
+@inlined_kernel
 def _find(table: np.ndarray, state: int, word: int) -> int:
     """The slot that holds an n-gram longer than one word, or else the vacant one that would."""
     key = (np.uint64(state) << np.uint64(32)) + np.uint64(word + MARKERS)
@@ -90,7 +91,7 @@ def _find(table: np.ndarray, state: int, word: int) -> int:
         slot = slot + 1 if slot + 1 < len(table) else first
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def advance(table: np.ndarray, state: int, word: int) -> tuple[float, int]:
     """The log-probability of `word` in `state`, and the state after it."""
     unigram = table[word + MARKERS]
@@ -108,7 +109,7 @@ def advance(table: np.ndarray, state: int, word: int) -> tuple[float, int]:
     return total + unigram.log_probability, unigram.next
 
 
-@njit(cache=True)
+@kernel
 def _fill(
     table: np.ndarray,
     unigrams: int,
@@ -140,7 +141,7 @@ def _fill(
             table[slot] = table[UNKNOWN + MARKERS]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _score(
     table: np.ndarray, start: int, ends: bool, tokens: np.ndarray, offsets: np.ndarray
 ) -> np.ndarray:

@@ -1,11 +1,11 @@
 """Every phrase pair that the word links allow, with where it stood among its neighbours."""
 
 import numpy as np
-from numba import njit
 
 from pictolex.alignment.bitext import Bitext
 from pictolex.alignment.links import Links
 from pictolex.alignment.threads import map_blocks
+from pictolex.storage.kernels import lean_kernel
 
 # Where a phrase's source words lie, seen from those of the phrase before it. A step over words
 # that are already translated is no jump, which approximates Galley and Manning's (2008) blocks.
@@ -51,7 +51,7 @@ def _reach(links: Links, offsets: np.ndarray, side: int) -> tuple[np.ndarray, np
     return first, last
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _orientation(
     first_target: np.ndarray, done: int, start: int, end: int, next_start: int, next_end: int
 ) -> int:
@@ -63,7 +63,7 @@ def _orientation(
     return MONOTONE if rightwards else SWAP
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _extract(
     source_offsets: np.ndarray,
     target_offsets: np.ndarray,

@@ -1,12 +1,13 @@
 """A max-heap in the first `size` rows of a record array, for kernels that allocate nothing."""
 
 import numpy as np
-from numba import njit
+
+from pictolex.storage.kernels import lean_kernel
 
 ENTRY = np.dtype([("priority", np.float32), ("item", np.int32)], align=True)
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def push(heap: np.ndarray, size: int, priority: float, item: int) -> int:
     """Returns the new size."""
     at = size
@@ -17,7 +18,7 @@ def push(heap: np.ndarray, size: int, priority: float, item: int) -> int:
     return size + 1
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def replace_top(heap: np.ndarray, size: int, priority: float, item: int) -> None:
     at, child = 0, 1
     while child < size:
@@ -29,7 +30,7 @@ def replace_top(heap: np.ndarray, size: int, priority: float, item: int) -> None
     heap[at].priority, heap[at].item = priority, item
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def drop_top(heap: np.ndarray, size: int) -> int:
     """Returns the new size."""
     replace_top(heap, size - 1, heap[size - 1].priority, heap[size - 1].item)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pictolex.alignment.bitext import Text, offsets_of, take_runs
-from pictolex.config.translation import SearchSettings
+from pictolex.config.translation import PhraseSearchSettings
 from pictolex.translation.phrases.extraction import MONOTONE, ORIENTATIONS
 from pictolex.translation.phrases.index import ABSENT, find_phrases
 from pictolex.translation.phrases.paths import Paths, best_paths
@@ -19,12 +19,12 @@ from pictolex.translation.phrases.target import TargetModels
 _TURNS = ("monotone", "swap", "right", "left")
 # Where tuning starts. An option's own features come first, in the order of `Options.features`.
 WEIGHTS = {
-    **dict(zip(FEATURES, (0.2, 0.2, 0.2, 0.2, 0.0, 0.0, 0.0), strict=True)),
+    **dict(zip(FEATURES, (0.2, 0.2, 0.1, 0.1, 0.0, 0.0, -0.5), strict=True)),
     "phrases": 0.0,
-    "words": 0.8,
-    **{f"{side}_{turn}": 0.3 for side in ("own", "next") for turn in _TURNS},
-    "jumps": -0.05,
-    "word_model": 0.5,
+    "words": 1.0,
+    **{f"{side}_{turn}": 0.25 for side in ("own", "next") for turn in _TURNS},
+    "jumps": -0.02,
+    "word_model": 0.35,
     "class_model": 0.2,
 }
 _OWN = len(FEATURES) + 2
@@ -48,6 +48,7 @@ class Options:
     features: np.ndarray
     orientations: np.ndarray
     unanchored: np.ndarray  # rows × 2: the language models' scores with no context
+    copied: frozenset[str]  # the source words that the table lacks
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,19 @@ class Translations:
     sentences: np.ndarray  # what each one translates
     scores: np.ndarray
     features: np.ndarray
+
+    @property
+    def firsts(self) -> np.ndarray:
+        """The row of each sentence's best translation."""
+        return np.flatnonzero(np.diff(self.sentences, prepend=-1))
+
+    def select(self, wanted: np.ndarray) -> "Translations":
+        """Those of the sentences that a mask picks."""
+        rows = wanted[self.sentences]
+        sentences = (np.cumsum(wanted) - 1)[self.sentences[rows]]
+        return Translations(
+            self.text.select(rows), sentences, self.scores[rows], self.features[rows]
+        )
 
 
 @dataclass(frozen=True)
@@ -84,7 +98,8 @@ class PhraseModel:
         groups[~known[:, 0], 0] = len(needed) + which
         rows, starts = take_runs(table.starts, needed)
         listed = Text(self.target.words, table.tokens, table.offsets).select(rows)
-        copies = self.target.numbered([source.words[word] for word in copied])
+        copied_words = [source.words[word] for word in copied]
+        copies = self.target.numbered(copied_words)
         lengths = np.concatenate([listed.lengths, copies.lengths])
         targets = Text(copies.words, np.r_[listed.tokens, copies.tokens], offsets_of(lengths))
         features = np.ones((len(targets), _OWN), np.float32)
@@ -96,13 +111,22 @@ class PhraseModel:
         sizes = np.r_[np.diff(starts), np.ones(len(copied), np.int64)]
         owners = np.repeat(np.arange(len(sizes)), sizes)
         unanchored = self.target.score(targets, whole=False)
-        return Options(source, groups, owners, targets, features, orientations, unanchored)
+        return Options(
+            source,
+            groups,
+            owners,
+            targets,
+            features,
+            orientations,
+            unanchored,
+            frozenset(copied_words),
+        )
 
     def decode(
         self,
         options: Options,
         weights: np.ndarray,
-        settings: SearchSettings,
+        settings: PhraseSearchSettings,
         count: int = 1,
         threads: int = 1,
     ) -> Translations:

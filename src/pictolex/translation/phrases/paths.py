@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from pictolex.alignment.bitext import offsets_of
 from pictolex.alignment.threads import map_blocks
+from pictolex.storage.kernels import lean_kernel
 from pictolex.translation.phrases.heap import ENTRY, drop_top, push
 from pictolex.translation.phrases.search import (
     HASH,
@@ -57,7 +57,7 @@ def best_paths(space: Space, offsets: np.ndarray, count: int, threads: int) -> P
     return Paths(steps, offsets_of(sizes), scores, sentences)
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _is_new(seen: np.ndarray, key: int) -> bool:
     key = key * HASH | 1
     at = key >> 32 & len(seen) - 1
@@ -69,7 +69,7 @@ def _is_new(seen: np.ndarray, key: int) -> bool:
     return True
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _decode(
     space: Space,
     lattice: Lattice,

@@ -7,8 +7,8 @@ extensions of earlier stacks' survivors; only those tried cost a language model 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from pictolex.storage.kernels import inlined_kernel, lean_kernel
 from pictolex.translation.language_model.model import END, advance
 from pictolex.translation.phrases.extraction import JUMP_LEFT, JUMP_RIGHT, MONOTONE, SWAP
 from pictolex.translation.phrases.heap import ENTRY, drop_top, push, replace_top
@@ -101,7 +101,7 @@ def empty_lattice(space: Space, length: int) -> Lattice:
     )
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def search(space: Space, lattice: Lattice, offset: int, length: int) -> int:
     """Search the sentence at `offset`. Returns the best last node; the others are its rivals."""
     nodes, ranking = lattice.nodes, lattice.ranking
@@ -119,7 +119,7 @@ def search(space: Space, lattice: Lattice, offset: int, length: int) -> int:
     return ranking[0].item
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _estimate_futures(space: Space, futures: np.ndarray, offset: int, length: int) -> None:
     """The best estimate for each span, by any split into phrases."""
     for end in range(1, length + 1):
@@ -133,14 +133,14 @@ def _estimate_futures(space: Space, futures: np.ndarray, offset: int, length: in
             futures[start, end] = best
 
 
-@njit(cache=True, inline="always")
+@inlined_kernel
 def _orientation(covered: int, last_start: int, last_end: int, start: int, end: int) -> int:
     if start >= last_end:
         return JUMP_RIGHT if ~covered & (1 << start) - (1 << last_end) else MONOTONE
     return JUMP_LEFT if ~covered & (1 << last_start) - (1 << end) else SWAP
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _offer_extensions(
     space: Space, lattice: Lattice, offset: int, length: int, stack: int, previous: int
 ) -> None:
@@ -184,7 +184,7 @@ def _offer_extensions(
             lattice.sizes[slot] = push(lattice.queues[slot], size, priority, size)
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _fill_stack(space: Space, lattice: Lattice, length: int, stack: int) -> int:
     """Try the best queued extensions, and rank the distinct states. Returns their number."""
     nodes, states, slot = lattice.nodes, lattice.states, stack % space.groups.shape[1]
@@ -230,7 +230,7 @@ def _fill_stack(space: Space, lattice: Lattice, length: int, stack: int) -> int:
     return ranked
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _recombine(nodes: np.ndarray, states: np.ndarray, new: int, finished: bool) -> None:
     """Of the nodes that no later step can tell apart, the best stays and lists the others."""
     node = nodes[new]

@@ -1,0 +1,1 @@
+"""The system `best`: phrase-based drafts, which a small network rewrites."""

@@ -1,0 +1,1 @@
+"""A small neural translator, steered by the phrase-based decoder."""

@@ -1,0 +1,1 @@
+"""Translation with no parallel text: a lexicon, and back-translation of each language."""
