@@ -40,6 +40,7 @@ rule lexicons:
     """Each pair's dictionary, and nothing that it does not need."""
     input:
         LEXICONS,
+        rules.record_settings.output,
 
 
 rule alignments:
