@@ -133,12 +133,17 @@ def test_nothing_overflows_a_phone(page, address, view, part):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_a_long_list_is_drawn_as_it_scrolls(page, tmp_path):
+def test_a_long_list_is_drawn_as_it_scrolls_and_keeps_its_place(page, tmp_path):
     entries = [(f"wort{number}", f"word{number}", 0.5) for number in range(600)]
     page.goto((build_report(finished_run(tmp_path, entries=entries)) / "index.html").as_uri())
     expect(listed(page)).to_have_count(50)
     listed(page).last.scroll_into_view_if_needed()
     expect(listed(page)).to_have_count(100)
+    page.set_viewport_size({"width": 360, "height": 740})
+    listed(page).nth(70).click()
+    expect(page.locator("#word h2")).to_be_in_viewport()
+    page.click(".back")
+    expect(listed(page).nth(70)).to_be_in_viewport()
     page.fill("#search", "wort599")
     listed(page).click()
     expect(page.locator("#word h2")).to_have_text("wort599→word599")

@@ -33,7 +33,7 @@ function search(pair, text, leastConfidence, leastCount) {
   return [].concat(...tiers);
 }
 
-const list = { pair: null, matches: [], current: null };
+const list = { pair: null, matches: [], current: null, scrolled: 0 };
 
 function wordRow(pair, position) {
   const word = pair.words[position];
@@ -76,7 +76,11 @@ async function showDictionary(pair, word) {
   // Beside the list, open on a word worth seeing: confident, and neither rare nor a function word.
   const position = chosen ? pair.positions.get(word) : pair.featured;
   list.current = pair.words[position];
+  // On a phone the word takes the list's place, and the list comes back where it was left.
+  if (!$("#dictionary").matches(".reading")) list.scrolled = scrollY;
   $("#dictionary").classList.toggle("reading", chosen);
+  scrollTo(0, chosen ? 0 : list.scrolled);
+  $("#word").scrollTop = 0;
   $("#least-confidence").closest("label").hidden = !pair.confidence;
   $("#least-count").closest("label").hidden = !pair.counts;
   if (list.pair !== pair) {
