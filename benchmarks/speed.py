@@ -19,6 +19,7 @@ import yaml
 from measure import Run, pictolex, show
 from PIL import Image
 
+from pictolex.captioner.stored import CURVE
 from pictolex.captioner.words import OCCURRENCES
 from pictolex.corpus.tables import Corpus
 
@@ -132,6 +133,16 @@ def wide(run: Run, baseline: Baseline, precision: str = "auto") -> None:
     show(f"Algorithm 1, exact, width 512, {precision}", f"{rate:,.0f} tokens/s", taken, ratio)
 
 
+def loss(run: Run, _: Baseline) -> None:
+    """Whether the fast recipe learns as much from the same data as the baseline's does."""
+    recipes = {"ours": {}, "plain": {"captions_per_photo": 1, "precision": "float32"}}
+    for name, recipe in recipes.items():
+        own = run.changed(run=f"loss-{name}", captioner=WIDE | recipe)
+        own.make("captioners/joint/curve.json")
+        [epoch] = CURVE.read(own.results / "captioners/joint/curve.json")["epochs"]
+        show(f"Validation loss after an epoch, {name}", f"{epoch['validation_loss']:.3f}")
+
+
 def float32(run: Run, baseline: Baseline) -> None:
     """What a processor without bfloat16 runs."""
     few = on_few_photos(run, 1000, run="float32", encoder={"precision": "float32"})
@@ -175,7 +186,9 @@ def demo(run: Run, _: Baseline) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (defaults, commands, wide, float32, camera, demo)}
+    parts = {
+        part.__name__: part for part in (defaults, commands, wide, loss, float32, camera, demo)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, required=True)
     parser.add_argument("--baseline", type=Path, required=True)

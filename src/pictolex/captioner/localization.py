@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from pictolex.captioner.batches import to_device
 from pictolex.captioner.model import Captioner
@@ -63,18 +64,16 @@ class Localizer:
                 node, symbol, result = self._columns(level.queries)
                 log_p[result] = self._log_probabilities(state, node, symbol)
         weights = log_p.softmax(1)
-        owners = torch.tensor(photos, device=self.device)
-        vectors = torch.empty(len(photos), regions.shape[2], device=self.device)
-        for number, own in enumerate(regions.float()):
-            vectors[owners == number] = weights[owners == number] @ own
+        rows = torch.arange(regions.shape[:2].numel(), device=self.device).view(regions.shape[:2])
+        vectors = functional.embedding_bag(
+            rows[photos], regions.flatten(0, 1).float(), mode="sum", per_sample_weights=weights
+        )
         return weights.cpu(), vectors.cpu()
 
     def _log_probabilities(self, state: Tensor, node: Tensor, symbol: Tensor) -> Tensor:
         """Equation 3 for the given symbols at the given nodes, on every region."""
         asked, inverse = node.unique(return_inverse=True)
-        logits = torch.nn.functional.linear(
-            state.index_select(0, asked), self.output, self.output_bias
-        )
+        logits = functional.linear(state.index_select(0, asked), self.output, self.output_bias)
         log_p: Tensor = logits.log_softmax(2)[inverse, :, symbol]
         return log_p.float()
 
