@@ -15,7 +15,6 @@ from pictolex.config.corpus import TokenizerSettings
 from pictolex.config.word_pairs import WordPairsFile
 from pictolex.corpus.word_pairs import read_word_pairs
 from pictolex.errors import PictolexError
-from pictolex.explore.sentences import as_text
 
 PAIRS = [(source, target) for source, target, _ in ENTRIES]
 
@@ -125,16 +124,3 @@ def test_the_spreadsheet_holds_text_and_reads_back_as_known_pairs(tmp_path):
     known = read_word_pairs(WordPairsFile(path=path), "de", plain, "en", plain)
     reviewed = [pair[:3] for pair in known if pair.verdict != "unchecked"]
     assert reviewed == [("hund", "dog", "right"), ("007", "1/2", "wrong")]
-
-
-@pytest.mark.parametrize(
-    ("tokens", "text"),
-    [
-        ("a man 's dog , running .", "a man's dog, running."),
-        ("sur l' herbe", "sur l'herbe"),
-        ("二 個 の ボール 。", "二個のボール。"),
-        ("一只 狗 ， 跑", "一只狗，跑"),
-    ],
-)
-def test_tokens_are_joined_as_people_write(tokens, text):
-    assert as_text(tokens.split()) == text

@@ -7,6 +7,7 @@ from PIL import Image
 from scipy import sparse
 
 from pictolex.explore.evidence import evidence
+from pictolex.lexicon.refinement.confidence import VERDICT
 from pictolex.lexicon.scores import Entries, Product, Scores
 from pictolex.report.examples import split_at
 from pictolex.report.summary import closing_summary
@@ -78,6 +79,15 @@ def test_a_run_without_gold_captioner_or_shareable_photos(tmp_path):
     assert "no gold words" in (folder / "results.html").read_text("utf-8")
     assert not list(folder.rglob("*.webp"))
     assert data(folder / "languages/words/de/0.js")[0] == [["", "", "", "Hund", ", hundx."]]
+
+
+def test_an_unusable_dictionary_is_called_so(tmp_path):
+    run = finished_run(tmp_path, gold=False, method="quick")
+    verdict = {"usable": False, "expected_precision": 0.1, "message": "They share too little."}
+    VERDICT.write(run.path / "de-en/verdicts/quick.json", verdict)
+    page = (build_report(run) / "index.html").read_text("utf-8")
+    assert page.index("They share too little.") < page.index("<main")
+    assert "WARNING: They share too little." in closing_summary(run)
 
 
 def test_the_size_limit_holds_and_every_word_stays(tmp_path):

@@ -26,6 +26,26 @@ rule illustrate_words:
         "../scripts/illustrate_words.py"
 
 
+rule sample_chunks:
+    input:
+        translator=TRANSLATOR,
+        sentences=TEST_SENTENCES,
+    output:
+        PAIR + "/chunks/{system}.json",
+    log:
+        LOGS + "/sample_chunks/{pair}.{system}.log",
+    benchmark:
+        TIMES + "/sample_chunks/{pair}.{system}.tsv"
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=grow(1500, 10),
+        runtime=grow(15),
+    script:
+        "../scripts/sample_chunks.py"
+
+
 rule report:
     input:
         rules.record_settings.output,
@@ -39,6 +59,12 @@ rule report:
         expand(rules.evaluate_captions.output, captioner="joint", language=TRAINED),
         ALIGNMENTS,
         TRANSLATION_SCORES,
+        [
+            rules.sample_chunks.output[0].format(pair=name, system=system)
+            for name, pair in CONFIG.pairs.items()
+            for system in pair.tested_systems
+            if system in CHUNK_SYSTEMS
+        ],
     output:
         page=RUN + "/report/index.html",
         results=report(

@@ -5,6 +5,7 @@ from typing import get_args
 import pictolex.report
 from pictolex.config.run import Method
 from pictolex.explore.run_folder import RunFolder, trains_captioner
+from pictolex.report.chunk_samples import CHUNK_SYSTEMS
 
 METHODS = get_args(Method)
 TRAINED = CONFIG.captioned if trains_captioner(CONFIG) else []

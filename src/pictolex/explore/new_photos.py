@@ -6,13 +6,13 @@ from pathlib import Path
 
 from PIL import Image
 
+from pictolex.alignment.languages import Language
 from pictolex.captioner.describer import Describer
 from pictolex.corpus.images import open_image
 from pictolex.corpus.tokenize import make_tokenizer
 from pictolex.errors import InputError, PictolexError, Problem
 from pictolex.explore.grounding import Grounding
 from pictolex.explore.run_folder import RunFolder
-from pictolex.explore.sentences import as_text
 from pictolex.vision.encoder import Encoder
 
 MAX_TOKENS = 100
@@ -25,7 +25,10 @@ class PhotoReader:
     def caption(self, image: Path) -> dict[str, str]:
         _require_photo(image)
         captions = self._describer.caption(image, self.settings.beam)
-        return {code: as_text(tokens) for code, tokens in captions.items()}
+        return {
+            code: Language(code, self.settings.languages[code].tokenizer).detokenize([tokens])[0]
+            for code, tokens in captions.items()
+        }
 
     def ground(self, image: Path, sentence: str, language: str | None) -> Grounding:
         _require_photo(image)

@@ -16,7 +16,9 @@ RECORD = "settings.json"
 def trains_captioner(settings: RunSettings) -> bool:
     pairs = (settings.directions[name] for name in settings.pairs)
     methods = {method for pair in pairs for method in settings.methods(pair)}
-    return bool(methods - {*UNTRAINED_METHODS, "quick", "aligned"})
+    if "bootstrapped" in methods:
+        methods.add(settings.translation.back_translation.lexicon)
+    return bool(methods - {*UNTRAINED_METHODS, "quick", "bootstrapped", "aligned"})
 
 
 @dataclass(frozen=True)

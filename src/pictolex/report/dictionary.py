@@ -35,8 +35,12 @@ def write_dictionary(
     scores = dictionary.scores
     table = dictionary.lexicon[dictionary.lexicon["rank"] <= candidates]
     sources = pd.Index(scores.source_words).get_indexer(pd.Index(table["source"]))
-    targets = pd.Index(scores.target_words).get_indexer(pd.Index(table["target"]))
-    terms = {k: values for k, values in evidence(scores, sources, targets).items() if values.any()}
+    # A translation that the user typed may be outside the vocabulary, and so without evidence.
+    words = list(dict.fromkeys([*scores.target_words, *table["target"]]))
+    targets = pd.Index(words).get_indexer(pd.Index(table["target"]))
+    scored = targets < len(scores.target_words)
+    found = evidence(scores, sources, targets * scored)
+    terms = {name: values * scored for name, values in found.items() if values.any()}
     rated = "confidence" in table
     columns = [
         targets.tolist(),
@@ -59,7 +63,7 @@ def write_dictionary(
         "source": dictionary.source,
         "target": dictionary.target,
         "words": scores.source_words,
-        "targets": scores.target_words,
+        "targets": words,
         "counts": counts.tolist() if counts.any() else None,
         "best": [[candidate[0] for candidate in entry[1 : 1 + LISTED]] for entry in entries],
         "confidence": confidence.tolist() if rated else None,

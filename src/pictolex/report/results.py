@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
+from pictolex.alignment.languages import Language
 from pictolex.captioner.stored import CURVE, GENERATED
 from pictolex.config.run import Pair
 from pictolex.corpus.checks import SUMMARY
@@ -14,8 +15,8 @@ from pictolex.corpus.tables import CAPTIONS
 from pictolex.evaluation.captions import CAPTION_METRICS
 from pictolex.evaluation.lexicon import PAIR_METRICS
 from pictolex.explore.run_folder import RECORD, RunFolder, trains_captioner
-from pictolex.explore.sentences import as_text
 from pictolex.report.sentences import alignment_results, translation_results
+from pictolex.report.summary import read_verdict
 from pictolex.report.thumbnails import thumbnail_address
 from pictolex.storage.settings import RUN_SETTINGS
 
@@ -35,6 +36,7 @@ def pair_results(run: RunFolder, pair: Pair) -> dict[str, Any]:
         "source": pair.source,
         "target": pair.target,
         "default": default,
+        "verdict": read_verdict(run, pair),
         "shared_photos": metrics["methods"][default]["shared_photos"],
         "dictionaries": by_gold,
         "alignments": alignment_results(run, pair),
@@ -58,12 +60,17 @@ def _captions(run: RunFolder, code: str) -> dict[str, Any]:
     """The scores of a language's generated captions, and the first few, not the best."""
     generated = GENERATED.read(run.captioner("captions", f"{code}.parquet"))
     references = CAPTIONS.read(run.language(code, "captions"))
-    folder, samples = run.settings.languages[code].images, []
+    language, samples = run.settings.languages[code], []
     for row in generated.slice(0, SAMPLE_CAPTIONS).to_pylist():
         own = references.slice(references["digest"].index(row["digest"]).as_py(), 1).to_pylist()[0]
-        shown = folder if run.settings.report.photos else None
-        photo = thumbnail_address(shown / own["image"]) if shown else None
-        samples.append({"photo": photo, "text": as_text(row["tokens"]), "reference": own["text"]})
+        folder = language.images if run.settings.report.photos else None
+        samples.append(
+            {
+                "photo": thumbnail_address(folder / own["image"]) if folder else None,
+                "text": Language(code, language.tokenizer).detokenize([row["tokens"]])[0],
+                "reference": own["text"],
+            }
+        )
     return CAPTION_METRICS.read(run.captioner("metrics", f"{code}.json")) | {"samples": samples}
 
 

@@ -8,13 +8,14 @@ from pictolex.alignment.bitext import Bitext
 from pictolex.alignment.languages import Languages
 from pictolex.alignment.links import Links
 from pictolex.alignment.parallel import read_references
+from pictolex.alignment.sentences import SENTENCES
 from pictolex.config.run import Pair
 from pictolex.evaluation.links import LINK_METRICS
 from pictolex.evaluation.translations import TRANSLATION_COMPARISON, read_translations
 from pictolex.explore.run_folder import RunFolder
+from pictolex.report.chunk_samples import CHUNK_SAMPLES, CHUNK_SYSTEMS, sample_rows
 
 GRIDS, GRID_WORDS = 2, range(6, 15)
-SAMPLES = 6
 
 
 def alignment_results(run: RunFolder, pair: Pair) -> dict[str, Any] | None:
@@ -51,14 +52,21 @@ def translation_results(run: RunFolder, pair: Pair) -> dict[str, Any] | None:
     outputs = {
         s: read_translations(run.file(pair.name, "translations", f"{s}.txt")) for s in systems
     }
-    rows = [row for row, source in enumerate(sources) if source.strip() and references[row]]
+    chunks = {
+        system: CHUNK_SAMPLES.read(run.file(pair.name, "chunks", f"{system}.json"))["sentences"]
+        for system in systems
+        if system in CHUNK_SYSTEMS
+    }
     samples = [
         {
             "source": sources[row],
-            "reference": references[row][0],
+            "references": references[row][:1],
             "outputs": {system: lines[row] for system, lines in outputs.items()},
+            "chunks": {system: own[str(row)] for system, own in chunks.items()},
         }
-        for row in rows[:: max(1, len(rows) // SAMPLES)][:SAMPLES]
+        for row in sample_rows(
+            SENTENCES.read(run.file(pair.name, "parallel", "test.json"))["sources"]
+        )
     ]
     comparison = TRANSLATION_COMPARISON.read(run.file(pair.name, "metrics", "translations.json"))
     return comparison | {"samples": samples}

@@ -6,6 +6,7 @@ from pictolex.evaluation.links import LINK_METRICS
 from pictolex.evaluation.translations import TRANSLATION_COMPARISON
 from pictolex.explore.run_folder import RunFolder
 from pictolex.lexicon.reading import read_lexicon
+from pictolex.lexicon.refinement.confidence import VERDICT, Verdict
 
 SAMPLES = 8
 
@@ -18,10 +19,18 @@ def closing_summary(run: RunFolder) -> str:
     lines = ["", f"Results of {run.settings.run}{synthetic}:"]
     for pair in run.pairs:
         lines += ["", f"{pair.name}  {_samples(run, pair)}", *_scores(run, pair)]
+        if verdict := read_verdict(run, pair):
+            lines.append(f"  {'' if verdict.usable else 'WARNING: '}{verdict.message}")
     files = {f"{pair.name} dictionary": run.lexicon(pair) for pair in run.pairs}
     files["Report"] = run.file("report", "index.html")
     width = max(map(len, files))
     return "\n".join([*lines, "", *(f"{name:{width}}  {path}" for name, path in files.items()), ""])
+
+
+def read_verdict(run: RunFolder, pair: Pair) -> Verdict | None:
+    """What the default method makes of its own dictionary, if it is one that can tell."""
+    path = run.path / pair.name / "verdicts" / f"{run.settings.default_method(pair)}.json"
+    return Verdict(**VERDICT.read(path)) if path.exists() else None
 
 
 def _samples(run: RunFolder, pair: Pair) -> str:

@@ -7,6 +7,8 @@ const EVIDENCE = {
   form: "they inflect alike",
   spelling: "they are spelled alike",
   shared: "they describe the very same photos",
+  links: "an aligner links them in translated sentences",
+  sentences: "they occur in the same sentence pairs",
   known: "your own verdicts",
   competition: "marks down a candidate that suits other words better",
   hubness: "marks down words that are close to everything",
@@ -76,7 +78,9 @@ function verdictButton(pair, source, target, verdict, redraw) {
 }
 
 function candidateTable(pair, entry, shown, choose, redraw) {
-  const largest = Math.max(1e-9, ...entry.candidates.flatMap(({ evidence }) => evidence.map(Math.abs)));
+  // A verdict outweighs everything, and would leave the other bars empty.
+  const sizes = entry.candidates.flatMap(({ evidence }) => evidence.filter((_, term) => pair.evidence[term] !== "known"));
+  const largest = Math.max(1e-9, ...sizes.map(Math.abs));
   const figure = (value) => element("span", { className: "figure" },
     meter(value / largest, value < 0 ? "against" : ""), value.toFixed(2).replace("-", "−"));
   const rows = entry.candidates.map((candidate, rank) => element(
