@@ -1,12 +1,12 @@
 """Word classes that make a class bigram model likely, by exchange (Kneser and Ney 1993)."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from scipy.special import xlogy
 
 from pictolex.alignment.bitext import Bitext, Text
 from pictolex.alignment.threads import map_blocks
+from pictolex.storage.kernels import kernel
 
 Neighbours = tuple[np.ndarray, np.ndarray, np.ndarray]  # CSR: starts, words, counts
 
@@ -44,7 +44,7 @@ def with_unknown_words(classes: np.ndarray, words: int) -> np.ndarray:
     return np.pad(classes, (0, words - len(classes)), constant_values=np.bincount(classes).argmax())
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _exchange(
     order: np.ndarray,
     counts: np.ndarray,
@@ -87,7 +87,7 @@ def _exchange(
     return moves
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_neighbours(
     neighbours: Neighbours, word: int, member: np.ndarray, by_class: np.ndarray
 ) -> int:
@@ -103,7 +103,7 @@ def _count_neighbours(
     return repeats
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _add_word(
     table: np.ndarray, own: int, right: np.ndarray, left: np.ndarray, repeats: int, sign: int
 ) -> None:

@@ -9,10 +9,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from pictolex.alignment.pairs import UNSEEN, Grid, find
-from pictolex.alignment.threads import COUNT_UNIT, lean_kernel
+from pictolex.alignment.threads import COUNT_UNIT
+from pictolex.storage.kernels import kernel, lean_kernel
 
 MAX_JUMP = 20  # wider jumps count as this wide
 MAX_FERTILITY = 9  # likewise
@@ -49,7 +49,7 @@ class Counts(NamedTuple):
     diagonal: np.ndarray
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def log_likelihood(tables: Model4Tables, e: np.ndarray, f: np.ndarray, links: np.ndarray) -> float:
     """log P(f, links | e)"""
     cepts, order = np.empty((5, len(e) + 1), np.int64), np.empty(len(e) + 1)
@@ -71,7 +71,7 @@ def log_likelihood(tables: Model4Tables, e: np.ndarray, f: np.ndarray, links: np
     return total
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def climb(
     tables: Model4Tables,
     grid: Grid,

@@ -49,11 +49,3 @@ def train_fertility(
     hmm = train_hmm(bitext, settings, threads, max_length)
     models = (train_direction(bitext, hmm, direction, model3_only, threads) for direction in (0, 1))
     return FertilityAligner(hmm.words, max_length, settings, *models)
-
-
-def train_model4(bitext: Bitext, settings: IbmSettings, threads: int = 1) -> Model4:
-    """One direction: the model that generates the target from the source."""
-    bitext = training_pairs(bitext, MAX_LENGTH)
-    return train_direction(
-        bitext, train_hmm(bitext, settings, threads, MAX_LENGTH), 0, False, threads
-    )

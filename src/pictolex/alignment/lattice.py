@@ -9,7 +9,8 @@ import numpy as np
 from pictolex.alignment.jumps import fold, unfold
 from pictolex.alignment.pairs import Grid
 from pictolex.alignment.posteriors import Side, block_posteriors
-from pictolex.alignment.threads import COUNT_UNIT, count_blocks, lean_kernel, map_blocks
+from pictolex.alignment.threads import COUNT_UNIT, count_blocks, map_blocks
+from pictolex.storage.kernels import lean_kernel
 
 BLOCK = 512
 NEGLIGIBLE = 1e-6

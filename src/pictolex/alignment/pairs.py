@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from pictolex.alignment.bitext import Bitext, offsets_of
+from pictolex.storage.kernels import kernel
 
 UNSEEN = 1e-7  # the least probability of a translation, as of a pair that never met
 
@@ -47,7 +47,7 @@ class Grid(NamedTuple):
     words: tuple[int, int]  # the sizes of the two vocabularies
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def find(starts: np.ndarray, columns: np.ndarray, e: int, f: int) -> int:
     """The slot of a pair of words, or -1."""
     if e >= len(starts) - 1:
@@ -77,7 +77,7 @@ def index_pairs(bitext: Bitext) -> tuple[WordPairs, Grid]:
     return WordPairs(starts, columns[: starts[-1]].copy()), grid
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _number_pairs(
     grid: Grid,
     runs: np.ndarray,
@@ -109,7 +109,7 @@ def _number_pairs(
         starts[e + 1] = used
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find_all(pairs: WordPairs, wanted: WordPairs, slots: np.ndarray) -> None:
     for e in range(len(wanted.starts) - 1):
         for slot in range(wanted.starts[e], wanted.starts[e + 1]):

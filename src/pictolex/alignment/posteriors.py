@@ -10,7 +10,7 @@ import numpy as np
 
 from pictolex.alignment.lanes import LANES, load, spread, store, total
 from pictolex.alignment.pairs import Grid
-from pictolex.alignment.threads import lean_kernel
+from pictolex.storage.kernels import lean_kernel
 
 LEAVE, LAND = 0, 1
 

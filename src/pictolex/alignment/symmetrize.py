@@ -1,11 +1,11 @@
 """One set of links from the two directions' alignments, by the heuristics of Koehn et al. 2003."""
 
 import numpy as np
-from numba import njit
 
 from pictolex.alignment.bitext import Bitext, offsets_of
 from pictolex.alignment.links import Links
 from pictolex.config.alignment import Symmetrization
+from pictolex.storage.kernels import kernel
 
 FORWARD, BACKWARD, BOTH = 1, 2, 3
 NEIGHBOURS = ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1))
@@ -35,7 +35,7 @@ def symmetrize(
     return Links.from_cells(votes > 0 if method == "union" else votes == BOTH, bitext)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _grow(
     votes: np.ndarray,
     cells: np.ndarray,

@@ -3,10 +3,11 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
-from numba import njit
+
+from pictolex.storage.kernels import lean_kernel  # noqa: F401
 
 BLOCK = 256
 # Expected counts are kept as int64 multiples of 1 / COUNT_UNIT. Unlike floats, integers sum to
@@ -14,11 +15,6 @@ BLOCK = 256
 COUNT_UNIT = 2.0**32
 
 Result = TypeVar("Result")
-
-# For kernels that allocate nothing. Without Numba's runtime, passing an array or taking a slice
-# counts no references, which saves a quarter of the time.
-_LEAN: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-lean_kernel = njit(cache=True, nogil=True, **_LEAN)
 
 
 def map_blocks(

@@ -111,18 +111,16 @@ def read_ranks(sheets: tuple[Path, ...], run: str | None, pair: str | None) -> N
 
 def _model_file(run: str | None, pair: str | None, folder: str, model: str, names: Any) -> Path:
     if model not in get_args(names):
-        if not Path(model).is_file():
-            raise PictolexError(f"{model} is no file, nor one of {', '.join(get_args(names))}.")
+        if not (model.endswith(".safetensors") and Path(model).is_file()):
+            choices = ", ".join(get_args(names))
+            raise PictolexError(f"{model} is no .safetensors file, nor one of {choices}.")
         return Path(model)
     from pictolex.explore.run_folder import RunFolder
 
     found = RunFolder.find(run)
-    if (
-        pair is None
-        and len(with_model := [p for p in found.pairs if (found.path / p.name / folder).is_dir()])
-        == 1
-    ):
-        pair = with_model[0].name
+    with_models = [own.name for own in found.pairs if (found.path / own.name / folder).is_dir()]
+    if pair is None and len(with_models) == 1:
+        pair = with_models[0]
     return found.file(found.pair(pair).name, folder, f"{model}.safetensors")
 
 
