@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from pictolex.lexicon.refinement.anchors import Anchors
-from pictolex.lexicon.refinement.matrices import added, principal_axes, tally
+from pictolex.lexicon.refinement.matrices import added, principal_axes, scaled, tally
 from pictolex.lexicon.refinement.profiles import association, roots, scene_company
 from pictolex.lexicon.refinement.usage import Usage
 from pictolex.lexicon.scores import Product
@@ -12,6 +12,7 @@ from pictolex.lexicon.similarity import cosine
 
 PLACE_WIDTH = 128
 TOPIC_WIDTH = 192
+TOPIC_TOKENS = 25_000  # topics count half in a corpus of this size
 
 
 def concepts(
@@ -68,8 +69,10 @@ def neighbour_evidence(
 def topic_evidence(
     source: Usage, target: Usage, named: tuple[sparse.csr_array, sparse.csr_array]
 ) -> Product:
+    """Weaker in a small corpus, where most words meet by chance."""
     topics = _narrowed(_topics(source, named[0]), _topics(target, named[1]), TOPIC_WIDTH)
-    return cosine(topics.source, topics.target)
+    tokens = min(source.tokens, target.tokens)
+    return scaled(cosine(topics.source, topics.target), tokens / (tokens + TOPIC_TOKENS))
 
 
 def _topics(usage: Usage, named: sparse.csr_array) -> np.ndarray:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from pictolex.lexicon.refinement.anchors import Anchors
 from pictolex.lexicon.refinement.contexts import with_edge
-from pictolex.lexicon.refinement.matrices import principal_axes
+from pictolex.lexicon.refinement.matrices import principal_axes, scaled
 from pictolex.lexicon.refinement.profiles import roots
 from pictolex.lexicon.refinement.usage import Usage
 from pictolex.lexicon.scores import Product
@@ -36,6 +36,7 @@ def describe_forms(usage: Usage) -> np.ndarray:
 
 
 def form_evidence(source: np.ndarray, target: np.ndarray, anchors: Anchors) -> Product:
+    """Counts for as much as it predicts the anchors, which is less where grammars differ."""
     source, target = _whitened(source, anchors.sources), _whitened(target, anchors.targets)
     ours, theirs = source[anchors.sources], target[anchors.targets]
     covariance = ours.T @ theirs / len(ours)
@@ -43,7 +44,9 @@ def form_evidence(source: np.ndarray, target: np.ndarray, anchors: Anchors) -> P
     # An anchor's own pair is taken out of its prediction, or a mistake would confirm itself.
     predicted[anchors.sources] -= np.vecdot(ours, ours)[:, None] * theirs / len(ours)
     _, correlations, axes = np.linalg.svd(covariance, full_matrices=False)
-    return cosine(predicted @ axes.T * correlations, target @ axes.T * correlations**2)
+    alike = cosine(predicted @ axes.T * correlations, target @ axes.T * correlations**2)
+    agreement = np.vecdot(alike.source[anchors.sources], alike.target[anchors.targets]).mean()
+    return scaled(alike, max(agreement, 0))
 
 
 def _whitened(descriptions: np.ndarray, anchored: np.ndarray) -> np.ndarray:

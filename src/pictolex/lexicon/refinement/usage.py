@@ -10,6 +10,7 @@ from scipy import sparse
 
 from pictolex.corpus.tables import NO_PHOTO, Corpus
 from pictolex.lexicon.refinement.matrices import tally
+from pictolex.lexicon.refinement.plain_text import relevance
 from pictolex.lexicon.refinement.relatives import find_relatives
 
 PLACES = (-2, -1, 1, 2)
@@ -26,7 +27,7 @@ class Usage:
 
     words: list[str]
     counts: np.ndarray
-    tokens: int
+    tokens: float
     scenes: sparse.csr_array  # forms × scenes
     photos: sparse.csr_array  # forms × photos
     neighbours: list[sparse.csr_array]  # for each of PLACES, forms × (forms and the caption's edge)
@@ -38,19 +39,22 @@ class Usage:
         forms = corpus.words + sorted(set(seen) - set(corpus.words))
         tokens = replace(corpus, words=forms).tokens
         lengths = np.diff(corpus.offsets)
+        weights = relevance(tokens, lengths, corpus.captions["image"].is_null().to_numpy())
+        weights = weights.repeat(lengths)
         scene = _caption_scenes(corpus.captions).repeat(lengths)
-        scenes = tally(tokens, scene, (len(forms), len(corpus))).sqrt()
+        scenes = tally(tokens, scene, (len(forms), len(corpus)), weights).sqrt()
         photo = corpus.caption_photos.repeat(lengths)
         shown = photo != NO_PHOTO
         photos = tally(tokens[shown], photo[shown], (len(forms), len(corpus.photos))).sqrt()
         neighbours = [
-            _pairs_by_scene(tokens, _shifted(tokens, lengths, place, len(forms)), scene, len(forms))
+            _pairs(tokens, _shifted(tokens, lengths, place, len(forms)), scene, weights, len(forms))
             for place in PLACES
         ]
         kinship = sparse.csr_array((len(corpus.words), len(forms)), dtype=np.float32)
         if relatives:
             kinship = find_relatives(forms, len(corpus.words), scenes)
-        return cls(corpus.words, corpus.counts, len(tokens), scenes, photos, neighbours, kinship)
+        counts = np.bincount(tokens, weights)[: len(corpus.words)]
+        return cls(corpus.words, counts, weights.sum(), scenes, photos, neighbours, kinship)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -92,14 +96,15 @@ def _shifted(tokens: np.ndarray, lengths: np.ndarray, place: int, edge: int) -> 
     return np.select([beyond <= 0, beyond == 1], [np.roll(tokens, -place), edge], -1)
 
 
-def _pairs_by_scene(
-    tokens: np.ndarray, others: np.ndarray, scene: np.ndarray, forms: int
+def _pairs(
+    tokens: np.ndarray, others: np.ndarray, scene: np.ndarray, weights: np.ndarray, forms: int
 ) -> sparse.csr_array:
+    """How often each two forms are paired, damped within a scene."""
     kept = others >= 0
     shape = (forms, forms + 1)
     pairs, pair = np.unique(
         np.ravel_multi_index((tokens[kept], others[kept]), shape), return_inverse=True
     )
-    by_scene = tally(pair, scene[kept], (len(pairs), scene.max(initial=0) + 1))
+    by_scene = tally(pair, scene[kept], (len(pairs), scene.max() + 1), weights[kept] ** 2)
     rows, columns = np.unravel_index(pairs, shape)
     return tally(rows, columns, shape, by_scene.sqrt().sum(axis=1))
