@@ -92,9 +92,10 @@ def test_a_pruned_model_backs_off(tmp_path, saved):
     ("saved", "message"),
     [
         (b"", "not an ARPA file"),
-        (PRUNED.encode("utf-16"), "not UTF-8"),
+        (PRUNED.encode("utf-16"), "not utf-8"),
         (PRUNED.replace("\\end\\", "").encode(), "cut short"),
         (PRUNED.replace("-0.2\t<s> a", "-0,2\t<s> a").encode(), "line 14: expected"),
+        (PRUNED.replace("-0.2\t<s> a", "nan\t<s> a").encode(), "line 14: expected"),
         (PRUNED.replace("-0.2\t<s> a", "-0.2\ta b").encode(), "listed twice"),
         (PRUNED.replace("a b c", "c b a").encode(), "without its context"),
     ],

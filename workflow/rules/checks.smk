@@ -54,6 +54,7 @@ rule check:
     input:
         reports=[
             *expand(rules.check_language.output, language=CONFIG.languages),
+            *expand(rules.check_language_model.output, language=CONFIG.translation.arpa),
             *expand(rules.check_known.output, pair=pairs_with("known")),
             *expand(rules.check_parallel.output, pair=pairs_with("parallel", "dev", "test")),
             *(

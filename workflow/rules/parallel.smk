@@ -8,6 +8,7 @@ from pictolex.config.parallel import ParallelSettings, System
 BITEXT = PAIR + "/parallel/train.safetensors"
 DEV_SENTENCES, TEST_SENTENCES = PAIR + "/parallel/dev.json", PAIR + "/parallel/test.json"
 ALIGNER, LINKS = PAIR + "/aligners/{model}.safetensors", PAIR + "/alignments/{model}.txt"
+TRANSLATOR = PAIR + "/translators/{system}.safetensors"
 TRANSLATIONS = PAIR + "/translations/{system}.txt"
 
 

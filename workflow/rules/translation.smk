@@ -1,10 +1,28 @@
 """The translator `best`, from parallel text or by back-translation, and every system's output."""
 
-TRANSLATOR = PAIR + "/translators/{system}.safetensors"
 TRANSLATING, BACK_TRANSLATING = CONFIG.translation, CONFIG.translation.back_translation
 STARTING_LEXICON = SCORES.replace("{method}", BACK_TRANSLATING.lexicon)
 SYNTHETIC = PAIR + "/parallel/synthetic.safetensors"
 TRAINING_PAIRS = lambda w: BITEXT if PAIRS[w.pair].settings.parallel else SYNTHETIC
+
+
+rule check_language_model:
+    output:
+        RUN + "/checks/language-models/{language}.json",
+    log:
+        LOGS + "/check_language_model/{language}.log",
+    benchmark:
+        TIMES + "/check_language_model/{language}.tsv"
+    conda:
+        ENV
+    threads: 1
+    resources:
+        mem_mb=grow(1000, 60, lambda w: files_mb([TRANSLATING.arpa[w.language]])),
+        runtime=grow(15),
+    params:
+        arpa=lambda w: TRANSLATING.arpa[w.language],
+    script:
+        "../scripts/check_language_model.py"
 
 
 rule back_translate:

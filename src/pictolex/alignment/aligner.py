@@ -1,6 +1,7 @@
 """What all aligners share: they link any text, and are stored in one file."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -62,6 +63,6 @@ def pack(prefix: str, tables: Any) -> Arrays:
     return {f"{prefix}/{name}": np.asarray(array) for name, array in tables._asdict().items()}
 
 
-def unpack(prefix: str, kind: type[Tables], arrays: Arrays) -> Tables:
+def unpack(prefix: str, kind: type[Tables], arrays: Mapping[str, np.ndarray]) -> Tables:
     # Indexing by () turns a stored number back into one, and leaves an array as it is.
     return kind(*(arrays[f"{prefix}/{name}"][()] for name in kind.__annotations__))

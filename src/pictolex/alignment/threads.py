@@ -7,8 +7,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from pictolex.storage.kernels import lean_kernel  # noqa: F401
-
 BLOCK = 256
 # Expected counts are kept as int64 multiples of 1 / COUNT_UNIT. Unlike floats, integers sum to
 # the same total in any order. A count can reach 2**31.

@@ -20,5 +20,5 @@ class _CrossEntropy(torch.autograd.Function):
         return -right.float().clamp(min=1e-37).log().sum()
 
     @staticmethod
-    def backward(ctx: Any, d_loss: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+    def backward(ctx: Any, d_loss: Tensor) -> tuple[Tensor, None]:
         return ctx.gradient.mul_(d_loss), None

@@ -116,7 +116,7 @@ class _Recurrence(torch.autograd.Function):
         return torch.cat([taken.state for taken in steps])
 
     @staticmethod
-    def backward(ctx: Any, d_states: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(ctx: Any, d_states: Tensor) -> tuple[Tensor | None, ...]:
         packing, regions, keys, weights, steps, last_cells = ctx.saved
         del ctx.saved
         photos, _, width = regions.shape

@@ -9,8 +9,19 @@ import click
 
 from pictolex.errors import PictolexError
 
+
+class PassThrough(click.Command):
+    """Leaves unknown options for Snakemake, and the `--` that ends its lists of values."""
+
+    ignore_unknown_options = True
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "--" in args:  # click drops the first
+            args.insert(args.index("--"), "--")
+        return super().parse_args(ctx, args)
+
+
 commands = click.Group()
-PASS_THROUGH = {"ignore_unknown_options": True}
 config_argument = click.argument("config", type=click.Path(path_type=Path))
 extra_arguments = click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 slurm_option = click.option("--slurm", is_flag=True, help="Submit the jobs to a SLURM cluster.")
@@ -29,7 +40,7 @@ def init(config: Path) -> None:
     click.echo(f"Wrote {config}. Put your files in it, and pass it to `pictolex check`.")
 
 
-@commands.command(context_settings=PASS_THROUGH)
+@commands.command(cls=PassThrough)
 @config_argument
 @slurm_option
 @extra_arguments
@@ -38,7 +49,7 @@ def check(config: Path, slurm: bool, arguments: tuple[str, ...]) -> None:
     _snakemake(config, slurm, "check", *arguments)
 
 
-@commands.command(context_settings=PASS_THROUGH)
+@commands.command(cls=PassThrough)
 @config_argument
 @slurm_option
 @extra_arguments
@@ -50,7 +61,7 @@ def run(config: Path, slurm: bool, arguments: tuple[str, ...]) -> None:
     _snakemake(config, slurm, *arguments)
 
 
-@commands.command(context_settings=PASS_THROUGH)
+@commands.command(cls=PassThrough)
 @extra_arguments
 def demo(arguments: tuple[str, ...]) -> None:
     """Draw synthetic scenes, and build dictionaries from them in results/demo."""

@@ -32,7 +32,7 @@ class SearchSettings(Settings):
     """The best of those that the second stage gets."""
     size: PositiveInt = 100
     """The partial translations kept for each number of input words covered."""
-    threshold: PositiveFloat = 12.0
+    threshold: PositiveFloat = 16.0
     """Partial translations that score this much less than the best of their beam are dropped."""
 
 

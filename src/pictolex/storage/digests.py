@@ -29,7 +29,7 @@ def digest_of(value: Any) -> str:
 def hash_file(path: Path | str) -> str:
     try:
         with Path(path).open("rb") as file:
-            return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
     except OSError:
         return UNREADABLE
 

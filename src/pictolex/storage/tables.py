@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from pictolex.storage.files import Format, atomic_path
 
-Columns = Mapping[str, Any] | pa.Table
+Columns: TypeAlias = Mapping[str, Any] | pa.Table
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ def _drop_identities(network: fx.GraphModule) -> None:
 def _pack_convolutions(network: fx.GraphModule) -> None:
     for node in [node for node in network.graph.nodes if _calls(network, node, nn.Conv2d)]:
         user = _only_user(node)
-        if user and user.target in (operator.add, operator.iadd) and user.args[0] is node:
+        if user and user.target in (operator.add, operator.iadd) and user.args[:1] == (node,):
             user.prepend(node)  # the shortcut has to be computed first
             node.args += (user.args[1],)
             _absorb(network, user, node)

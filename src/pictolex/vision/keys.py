@@ -11,7 +11,7 @@ from pictolex.storage.fingerprints import path_digest
 FEATURE_CODE = ("corpus/images.py", "vision/encoder.py", "vision/fusion.py")
 # Edited code gets a cache of its own. A release lists its digest here, with the last
 # release's number if it computes the same features, so that users keep their caches.
-RECIPES = {"4760097439ac81aff1fe90bad4ea2527": "1"}
+RECIPES = {"ad8aec5e5672c441367aac8ae8a7b26a": "1"}
 
 
 def recipe() -> str:

@@ -11,7 +11,7 @@ from translation.chunks import paper
 
 from pictolex.alignment.bitext import Bitext, Text
 from pictolex.alignment.climbing import log_likelihood
-from pictolex.alignment.ibm import train_model4
+from pictolex.alignment.ibm import train_fertility
 from pictolex.config.alignment import IbmSettings
 from pictolex.config.chunks import ChunkSettings, SearchSettings
 from pictolex.translation.beam.options import PAD
@@ -46,7 +46,8 @@ def assert_ranks_as(translator, f, channel, top=20):
         zip(map(tuple, outputs.sentences()), np.add(fluency, [*channel.values()]), strict=True)
     )
     weights = np.array(list(translator.weights.values()))
-    found = translator.candidates(["wxyz"[word] for word in f], weights, top)
+    sentence = ["wxyz"[word] for word in f]
+    found = translator.candidates(sentence, translator.first_stage(sentence), weights, top)
     best = sorted(scores.values(), reverse=True)[:top]
     assert len(set(map(tuple, found.sentences))) == len(best)
     np.testing.assert_allclose(found.features @ weights, best, atol=1e-4)
@@ -123,7 +124,7 @@ def test_examples_are_offered_and_rewarded_by_their_count():
 @pytest.mark.parametrize("f", [[0, 1, 2], [3, 0, 3, 1]])
 def test_model4_finds_the_best_of_all_outputs_and_alignments(f):
     bitext, random = random_bitext(), np.random.default_rng(len(f))
-    model = train_model4(bitext.swapped(), IbmSettings(classes=2))
+    model = train_fertility(bitext, IbmSettings(classes=2)).backward
     tables = {
         name: random.uniform(0.05, 1, old.shape).astype(old.dtype)
         for name in ("translation", "null", "fertility", "head", "rest")

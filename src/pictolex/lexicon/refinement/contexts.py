@@ -1,5 +1,7 @@
 """Words that keep the same company, once that company is translated by the anchors."""
 
+from functools import reduce
+
 import numpy as np
 from scipy import sparse
 
@@ -59,7 +61,7 @@ def neighbour_evidence(
         np.column_stack([place[anchors.targets].ravel() for place in theirs]),
     )[0]
     places = [
-        _narrowed(sum(map(np.multiply, blend, ours)), place, PLACE_WIDTH)
+        _narrowed(reduce(np.add, map(np.multiply, blend, ours)), place, PLACE_WIDTH)
         for blend, place in zip(blends.T, theirs, strict=True)
     ]
     whole = added(*places)

@@ -26,8 +26,8 @@ def known_evidence(
         for pair in known
         if pair.verdict != "unchecked" and pair.source in rows and pair.target in columns
     }
-    pairs = np.array(list(verdicts), np.int64).reshape(-1, 2)
-    return tally(*pairs.T, (len(source), len(target)), np.array(list(verdicts.values())))
+    sources, targets = np.array(list(verdicts), np.int64).reshape(-1, 2).T
+    return tally(sources, targets, (len(source), len(target)), np.array(list(verdicts.values())))
 
 
 def check_known(

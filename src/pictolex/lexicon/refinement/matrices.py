@@ -18,7 +18,7 @@ def principal_axes(*matrices: np.ndarray, most: int) -> tuple[np.ndarray, np.nda
     """The directions in which the rows reach furthest, as columns, and the mean square on each."""
     moments = sum(matrix.T @ matrix for matrix in matrices) / max(sum(map(len, matrices)), 1)
     squares, axes = linalg.eigh(moments, driver="evd")
-    kept = np.flatnonzero(squares > 1e-5 * squares[-1])[::-1][:most]
+    kept = np.flatnonzero(squares > 1e-5 * squares.max(initial=0))[::-1][:most]
     return axes[:, kept], squares[kept]
 
 

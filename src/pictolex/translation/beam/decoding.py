@@ -1,11 +1,12 @@
 """From one sentence's options and a set of weights to its best translations."""
 
 import heapq
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from pictolex.config.chunks import SearchSettings
+from pictolex.storage.kernels import kernel
 from pictolex.translation.beam import bits
 from pictolex.translation.beam.options import (
     NOWHERE,
@@ -15,11 +16,18 @@ from pictolex.translation.beam.options import (
     OrderModel,
     best_of_each,
 )
-from pictolex.translation.beam.search import ARC, NODE, TRIES, Problem, search
+from pictolex.translation.beam.search import Problem, make_room, search
 from pictolex.translation.language_model.model import LanguageModel
 
-# The log-probability of a jump, in the estimate for uncovered words.
-TYPICAL_JUMP = -1.5
+# In the estimate for uncovered words: the log-probability of a jump, and what the language model
+# adds to an option's once it has a context.
+TYPICAL_JUMP, CONTEXT_GAIN = -1.0, 1.5
+
+
+class Derivations(NamedTuple):
+    options: Options  # those of one derivation after another, in the output's order
+    starts: np.ndarray
+    features: np.ndarray
 
 
 def decode(
@@ -29,12 +37,11 @@ def decode(
     weights: np.ndarray,
     settings: SearchSettings,
     count: int,
-) -> tuple[list[list[int]], np.ndarray]:
-    """Up to `count` distinct translations, best first, with their best derivations' features."""
+) -> Derivations:
+    """The best derivation of each of up to `count` distinct translations, best first."""
     problem = _pose(options, order, language_model, weights, settings.options)
-    room = TRIES * settings.size * len(order.classes) + 2
-    nodes, arcs = np.empty(room, NODE), np.empty(room, ARC)
-    last = search(problem, settings.size, settings.threshold, nodes, arcs)
+    room = make_room(len(order.classes), settings.size)
+    last, nodes, arcs = search(problem, settings.threshold, room), room.nodes, room.arcs
     paths = np.full((count, len(order.classes)), -1)
     paths = paths[: _best_paths(nodes, arcs, last, problem.options.words, paths)]
     taken = arcs[paths[paths >= 0]]
@@ -44,9 +51,7 @@ def decode(
     steps = (paths >= 0).sum(axis=1)
     starts = np.cumsum(steps) - steps
     features = np.add.reduceat(np.column_stack([*searched, chosen.features]), starts)
-    words = chosen.words[chosen.words != PAD].tolist()
-    ends = np.cumsum(np.add.reduceat((chosen.words != PAD).sum(axis=1), starts)).tolist()
-    return [words[start:end] for start, end in zip([0, *ends], ends, strict=False)], features
+    return Derivations(chosen, starts, features)
 
 
 def _pose(
@@ -66,8 +71,8 @@ def _pose(
     starts = np.flatnonzero(np.diff(groups[kept], prepend=-1))
     placing = np.where(
         options.entry[starts] == NOWHERE,
-        weights[2] * order.spurious_steps[:1].sum(),
-        weights[1] * TYPICAL_JUMP,
+        min(weights[2] * order.spurious_steps[:1].sum(), 0),
+        weights[1] * TYPICAL_JUMP + weights[0] * CONTEXT_GAIN,
     )
     rest = np.full((len(order.classes) + 1,) * 3, -np.inf)
     _estimate_rest(options.covers[starts], estimates[starts] + placing, order.in_chunks, rest)
@@ -86,7 +91,7 @@ def _pose(
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _estimate_rest(
     covers: np.ndarray, estimates: np.ndarray, in_chunks: bool, rest: np.ndarray
 ) -> None:
@@ -114,7 +119,7 @@ def _estimate_rest(
                 rest[start, stop, chunks] = best
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _best_paths(
     nodes: np.ndarray, arcs: np.ndarray, last: int, words: np.ndarray, paths: np.ndarray
 ) -> int:
@@ -123,10 +128,10 @@ def _best_paths(
     A node is left once for each distinct output after it, so no two paths read the same.
     """
     steps, found = [(last, last)], 0  # an arc and the step after it; step 0 is the end
-    queue = [(-nodes[last].score, last, np.int64(0), np.int64(0), 0.0)]
-    seen = {np.int64(0)}
+    queue = [(-nodes[last].score, last, 0, 0)]
+    seen = {0}
     while queue and found < len(paths):
-        cost, node, step, output, _ = heapq.heappop(queue)
+        cost, node, step, output = heapq.heappop(queue)
         visit = bits.mix(output, node)
         if visit in seen:
             continue
@@ -145,7 +150,7 @@ def _best_paths(
                 if words[arc.option, k] != PAD:
                     longer = bits.mix(longer, np.int64(words[arc.option, k]))
             loss = nodes[node].score - (nodes[arc.parent].score + arc.score)
-            heapq.heappush(queue, (cost + loss, arc.parent, len(steps), longer, 0.0))
+            heapq.heappush(queue, (cost + loss, arc.parent, len(steps), longer))
             steps.append((at, step))
             at = arc.sibling
     return found

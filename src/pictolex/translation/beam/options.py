@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from pictolex.storage.kernels import kernel
 from pictolex.translation.language_model.model import NO_CONTEXT, advance
 
 # Fills a row of word ids after its last word.
@@ -62,7 +62,7 @@ def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return ordered[new], inverse
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def fluency(table: np.ndarray, strings: np.ndarray) -> np.ndarray:
     totals = np.zeros(len(strings))
     for row in range(len(strings)):

@@ -15,7 +15,7 @@ from pictolex.alignment.threads import map_blocks
 from pictolex.config.chunks import ChunkSettings, SearchSettings
 from pictolex.translation.beam.bits import MAX_WORDS
 from pictolex.translation.beam.decoding import decode
-from pictolex.translation.beam.options import SEARCH_FEATURES, Options, OrderModel
+from pictolex.translation.beam.options import PAD, SEARCH_FEATURES, Options, OrderModel
 from pictolex.translation.beam.proposals import Proposals
 from pictolex.translation.beam.vocabulary import Vocabulary
 from pictolex.translation.language_model.kneser_ney import estimate
@@ -24,7 +24,6 @@ from pictolex.translation.tuning import Candidates, tune
 
 Tokens = Sequence[str]
 TUNING_CANDIDATES = 100
-_BLOCK = 8
 
 
 @dataclass(frozen=True)
@@ -45,39 +44,40 @@ class BeamTranslator(ABC):
     def order_model(self, f: np.ndarray) -> OrderModel: ...
 
     def translate(self, sentences: Sequence[Tokens], threads: int = 1) -> list[list[str]]:
-        weights = np.array(list(self.weights.values()))
         with tqdm(desc="Translating", total=len(sentences), disable=None, delay=2) as progress:
 
-            def work(start: int, stop: int) -> list[list[str]]:
-                translations = [
-                    [
-                        word
-                        for piece in _pieces(sentence)
-                        for word in self.candidates(piece, weights, 1).sentences[0]
-                    ]
-                    for sentence in sentences[start:stop]
-                ]
-                progress.update(stop - start)
-                return translations
+            def work(n: int, _: int) -> list[str]:
+                progress.update()
+                return [word for _, output in self.chunks(sentences[n]) for word in output]
 
-            blocks = map_blocks(work, len(sentences), threads, _BLOCK)
-        return [translation for block in blocks for translation in block]
+            return map_blocks(work, len(sentences), threads, 1)
+
+    def chunks(self, sentence: Tokens) -> list[tuple[list[str], list[str]]]:
+        """The best translation in its parts, in order: the input words and output words of each."""
+        weights, parts = np.array(list(self.weights.values())), []
+        for piece in _pieces(sentence):
+            best = decode(*self.first_stage(piece), self.language_model, weights, self.settings, 1)
+            for cover, output in zip(best.options.covers.tolist(), best.options.words, strict=True):
+                covered = [word for j, word in enumerate(piece) if cover >> j & 1]
+                parts.append((covered, self._spelled(output, piece)))
+        return parts
 
     def candidates(
         self,
         sentence: Tokens,
+        first_stage: tuple[Options, OrderModel],
         weights: np.ndarray,
         count: int,
-        first_stage: tuple[Options, OrderModel] | None = None,
     ) -> Candidates:
         """The best translations of a sentence of 1 to MAX_WORDS words."""
-        options, order = first_stage or self.first_stage(sentence)
-        found, features = decode(options, order, self.language_model, weights, self.settings, count)
+        found = decode(*first_stage, self.language_model, weights, self.settings, count)
+        outputs = np.split(found.options.words, found.starts[1:])
+        return Candidates([self._spelled(output, sentence) for output in outputs], found.features)
+
+    def _spelled(self, output: np.ndarray, sentence: Tokens) -> list[str]:
         known, unknown = self.language_model.words, len(self.language_model.words) - 1
-        return Candidates(
-            [[known[e] if e < unknown else sentence[e - unknown] for e in row] for row in found],
-            features,
-        )
+        ids = output[output != PAD].tolist()
+        return [known[e] if e < unknown else sentence[e - unknown] for e in ids]
 
     def first_stage(self, sentence: Tokens) -> tuple[Options, OrderModel]:
         f = np.array([self._f_ids.get(word, len(self.f_words)) for word in sentence], np.int32)
@@ -103,9 +103,8 @@ class BeamTranslator(ABC):
         inputs = [(sentences[n], self.first_stage(sentences[n])) for n in rows]
 
         def decode_all(weights: np.ndarray) -> list[Candidates]:
-            def work(start: int, _: int) -> Candidates:
-                sentence, first_stage = inputs[start]
-                return self.candidates(sentence, weights, TUNING_CANDIDATES, first_stage)
+            def work(n: int, _: int) -> Candidates:
+                return self.candidates(*inputs[n], weights, TUNING_CANDIDATES)
 
             return map_blocks(work, len(inputs), threads, 1)
 

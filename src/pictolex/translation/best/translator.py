@@ -66,7 +66,7 @@ class BestTranslator:
                     threads,
                 )
                 # The network may not drop a word that the decoder had to copy.
-                for n, candidates in zip(np.flatnonzero(short), rewritten, strict=True):
+                for n, candidates in zip(np.flatnonzero(short).tolist(), rewritten, strict=True):
                     copied = options.copied.intersection(source.words[t] for t in source[n])
                     faithful = filter(copied.intersection(best[n]).issubset, candidates.sentences)
                     best[n] = next(faithful, best[n])

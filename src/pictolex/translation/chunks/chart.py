@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from pictolex.storage.kernels import lean_kernel
 from pictolex.translation.chunks.inside import Pair, inside, pack, unpack
 from pictolex.translation.chunks.tables import Tables
 
@@ -20,7 +20,7 @@ class Chart(NamedTuple):
     headed: np.ndarray  # the likeliest chunk pair, by e's start and length, then f's
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def score(tables: Tables, pair: Pair, chart: Chart, chunk: int) -> float:
     i, i_stop, i_head, j, j_stop, j_head = unpack(chunk)
     size = tables.size
@@ -31,7 +31,7 @@ def score(tables: Tables, pair: Pair, chart: Chart, chunk: int) -> float:
     return float(chart.scores[row, column])
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def with_heads(
     tables: Tables, pair: Pair, chart: Chart, i: int, i_stop: int, j: int, j_stop: int
 ) -> int:

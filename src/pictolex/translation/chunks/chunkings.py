@@ -37,6 +37,26 @@ class Chunkings:
             np.column_stack([i_head - i, j_head - j]),
         )
 
+    def with_joined_neighbours(self, size: int) -> tuple[np.ndarray, np.ndarray]:
+        """The e and f rows of each run of chunks that could itself be one chunk of this size."""
+        source, target = self.bitext.source, self.bitext.target
+        used = self.chunks != 0
+        sentences = np.repeat(np.arange(len(target)), target.lengths)[used]
+        i, i_stop, _, j, j_stop, _ = unpack.py_func(self.chunks[used])
+        e, f = [], []
+        for run in range(1, min(size, len(i)) + 1):
+            window = np.arange(len(i) - run + 1)[:, None] + np.arange(run)
+            first, last = window[:, 0], window[:, -1]
+            start, stop = j[window].min(axis=1), j_stop[window].max(axis=1)
+            e_lengths, f_lengths = i_stop[last] - i[first], (j_stop - j)[window].sum(axis=1)
+            fits = (sentences[first] == sentences[last]) & (stop - start == f_lengths)
+            fits &= np.maximum(e_lengths, f_lengths) <= size
+            e_starts = target.offsets[sentences[first]] + i[first]
+            f_starts = source.offsets[sentences[first]] + start
+            e.append(_padded(target.tokens, e_starts[fits], e_lengths[fits], size))
+            f.append(_padded(source.tokens, f_starts[fits], f_lengths[fits], size))
+        return np.concatenate(e), np.concatenate(f)
+
     def lines(self) -> Iterator[str]:
         """`source chunks <tab> target chunks` for each pair, or nothing if it was left out.
 

@@ -6,9 +6,9 @@ The sum over a pair's word alignments is exact: at size 3 there are 14 at most.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from pictolex.alignment.threads import COUNT_UNIT
+from pictolex.storage.kernels import lean_kernel
 from pictolex.translation.chunks.tables import MAX_JUMP, NULL, Tables
 
 
@@ -25,19 +25,19 @@ def factor_room(tables: Tables) -> np.ndarray:
     return np.empty((np.diff(tables.alignment_starts).max(), 5 * tables.size + 1), np.int64)
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def pack(i: int, i_stop: int, i_head: int, j: int, j_stop: int, j_head: int) -> int:
     """The chunks `e[i:i_stop]` and `f[j:j_stop]` with their heads, as one positive number."""
     return i << 40 | i_stop << 32 | i_head << 24 | j << 16 | j_stop << 8 | j_head
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def unpack(chunk: int) -> tuple[int, int, int, int, int, int]:
     e, f = chunk >> 24, chunk & 0xFFFFFF
     return e >> 16, e >> 8 & 255, e & 255, f >> 16, f >> 8 & 255, f & 255
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def list_factors(tables: Tables, pair: Pair, chunk: int) -> tuple[int, int, int]:
     """Write a row of `pair.factors` for each word alignment: the parameters that it multiplies.
 
@@ -81,7 +81,7 @@ def list_factors(tables: Tables, pair: Pair, chunk: int) -> tuple[int, int, int]
     return first, rows, n
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def product(probabilities: np.ndarray, factors: np.ndarray, row: int, columns: int) -> float:
     result = 1.0
     for column in range(columns):
@@ -89,7 +89,7 @@ def product(probabilities: np.ndarray, factors: np.ndarray, row: int, columns: i
     return result
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def inside(tables: Tables, pair: Pair, chunk: int) -> float:
     """β: the probability of f's chunk given e's, over all word alignments."""
     _, rows, columns = list_factors(tables, pair, chunk)
@@ -99,7 +99,7 @@ def inside(tables: Tables, pair: Pair, chunk: int) -> float:
     return total
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def add_counts(
     tables: Tables, pair: Pair, chunk: int, posterior: float, counts: np.ndarray
 ) -> None:
@@ -112,7 +112,7 @@ def add_counts(
             counts[pair.factors[row, column]] += int(share * COUNT_UNIT)
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def jump_factor(tables: Tables, pair: Pair, previous: int, chunk: int, jump: int) -> int:
     """The parameter for placing `chunk` this many chunks after `previous`, which is 0 at first."""
     before = tables.e_classes[pair.e[unpack(previous)[2]]] if previous else tables.e_class_count

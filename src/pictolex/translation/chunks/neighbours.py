@@ -9,9 +9,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from pictolex.alignment.threads import COUNT_UNIT
+from pictolex.storage.kernels import kernel, lean_kernel
 from pictolex.translation.beam import bits
 from pictolex.translation.chunks.chart import Chart, score, with_heads
 from pictolex.translation.chunks.inside import Pair, add_counts, jump_factor, pack, unpack
@@ -44,7 +44,7 @@ def new_pool(reach: float) -> Pool:
     )
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def _list_jumps(tables: Tables, pair: Pair, pool: Pool, row: int) -> int:
     """Write each chunk's reorder parameter to `pool.jumps`, and return how many there are."""
     chunks = starts = 0
@@ -60,7 +60,7 @@ def _list_jumps(tables: Tables, pair: Pair, pool: Pool, row: int) -> int:
     return chunks
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def admit(tables: Tables, pair: Pair, chart: Chart, pool: Pool) -> None:
     """Keep the drafted chunking, unless it is known already or too unlikely."""
     draft = pool.state[0]
@@ -86,7 +86,7 @@ def admit(tables: Tables, pair: Pair, chart: Chart, pool: Pool) -> None:
         pool.state[1] = draft
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def _list_moves(
     tables: Tables, pair: Pair, chart: Chart, chunking: np.ndarray, k: int, moves: np.ndarray
 ) -> int:
@@ -127,7 +127,7 @@ def _list_moves(
     return n
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def _draft(pool: Pool, row: int, k: int, other: int, first: int, second: int) -> None:
     draft, old, new = pool.state[0], 0, 0
     while pool.chunkings[row, old]:
@@ -141,7 +141,7 @@ def _draft(pool: Pool, row: int, k: int, other: int, first: int, second: int) ->
     pool.chunkings[draft, new] = 0
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def climb(tables: Tables, pair: Pair, chart: Chart, pool: Pool, moves: np.ndarray) -> None:
     """Admit the neighbours of the best chunking, and of all in reach of it, until none is new."""
     while True:
@@ -162,7 +162,7 @@ def climb(tables: Tables, pair: Pair, chart: Chart, pool: Pool, moves: np.ndarra
             k += 1
 
 
-@njit(cache=True)
+@kernel
 def expect(tables: Tables, pair: Pair, pool: Pool, counts: np.ndarray) -> float:
     """Add the expected counts over the pool, and return its log-likelihood."""
     best, total = pool.members[pool.state[1]].score, 0.0

@@ -1,9 +1,9 @@
 """The best word alignment of chunk pairs, and what each table says of it."""
 
 import numpy as np
-from numba import njit
 
 from pictolex.alignment.pairs import find
+from pictolex.storage.kernels import lean_kernel
 from pictolex.translation.beam.options import PAD
 from pictolex.translation.beam.vocabulary import Vocabulary
 from pictolex.translation.chunks.inside import Pair, factor_room, list_factors, pack, product
@@ -23,7 +23,7 @@ def best_alignments(
     return alignments, logs
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@lean_kernel
 def _align(
     tables: Tables,
     vocabulary: Vocabulary,

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from numba import njit
 
+from pictolex.storage.kernels import kernel, lean_kernel
 from pictolex.translation.beam import bits
 from pictolex.translation.chunks.chart import Chart, score, with_heads
 from pictolex.translation.chunks.inside import Pair, jump_factor, unpack
@@ -19,7 +19,7 @@ PARTIAL = np.dtype(
 )
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def _can_finish(free: int, e_words: int, size: int) -> bool:
     """Whether the rest of e and the free words of f can be cut into equally many chunks."""
     most, fewest = bits.count(free), 0
@@ -30,7 +30,7 @@ def _can_finish(free: int, e_words: int, size: int) -> bool:
     return fewest <= e_words <= most * size
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def _keep(stack: np.ndarray, total: float, free: int, chunk: int, parent: int) -> None:
     """Insert into a stack that is sorted best first, in place of its equal or else of its worst."""
     at = 0
@@ -44,7 +44,7 @@ def _keep(stack: np.ndarray, total: float, free: int, chunk: int, parent: int) -
         new.score, new.free, new.chunk, new.parent = total, free, chunk, parent
 
 
-@njit(cache=True)
+@kernel
 def admit_starts(tables: Tables, pair: Pair, chart: Chart, pool: Pool, stacks: np.ndarray) -> None:
     """`stacks` is room for `BEAM` partial chunkings at each position of e."""
     e_length, f_length, size = len(pair.e), len(pair.f), tables.size
@@ -72,7 +72,7 @@ def admit_starts(tables: Tables, pair: Pair, chart: Chart, pool: Pool, stacks: n
             admit(tables, pair, chart, pool)
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def _extend(tables: Tables, pair: Pair, stacks: np.ndarray, chunk: int, gain: float) -> None:
     i, i_stop, _, j, j_stop, _ = unpack(chunk)
     words = bits.span(j, j_stop)
@@ -89,7 +89,7 @@ def _extend(tables: Tables, pair: Pair, stacks: np.ndarray, chunk: int, gain: fl
             _keep(stacks[i_stop], old.score + gain + math.log(order), free, chunk, parent)
 
 
-@njit(cache=True, _nrt=False)
+@lean_kernel
 def _trace(stacks: np.ndarray, i: int, at: int, chunking: np.ndarray) -> None:
     chunks = 0
     while i:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pictolex.alignment.hmm import estimate_translation
+from pictolex.alignment.model4 import smooth
 from pictolex.alignment.pairs import UNSEEN, WordPairs
 from pictolex.translation.beam.vocabulary import Vocabulary
 
@@ -127,14 +129,13 @@ class ChunkModel:
             own = self.part(counts, name)
             by_class = np.zeros((classes.max() + 1, own.shape[1]))
             np.add.at(by_class, classes, own)
-            new[name][:] = _smoothed(own, smoothing, _backed_off(by_class, smoothing)[classes])
-        for name in ("chunk", "deletion", "insertion", "reorder", "chunk_reorder"):
+            new[name][:] = smooth(own, _backed_off(by_class, smoothing)[classes], smoothing)
+        for name in ("chunk", "deletion", "insertion", "reorder", "chunk_reorder", "null"):
             new[name][:] = _backed_off(self.part(counts, name), smoothing)
-        null = self.part(counts, "null") + UNSEEN
-        new["null"][:] = np.maximum(null / null.sum(), UNSEEN)
         rows = WordPairs(*self.vocabulary[:2]).rows
         lexicon = self.part(counts, "lexicon") + LEXICON_MEMORY * self["lexicon"]
-        new["lexicon"][:] = np.maximum(lexicon / np.bincount(rows, lexicon)[rows], UNSEEN)
+        new["lexicon"][:] = estimate_translation(lexicon, rows)
+        new["lexicon"][-1] = 1  # the unknown word
         return new
 
 
@@ -143,14 +144,10 @@ class ChunkModel:
 LEXICON_MEMORY = 0.1
 
 
-def _smoothed(counts: np.ndarray, weight: float, prior: np.ndarray | float) -> np.ndarray:
-    return np.asarray((counts + weight * prior) / (counts.sum(axis=-1, keepdims=True) + weight))
-
-
 def _backed_off(counts: np.ndarray, weight: float) -> np.ndarray:
     """Smooths towards the table without its first condition, and so on down to the uniform."""
     prior = _backed_off(counts.sum(axis=0), weight) if counts.ndim > 1 else 1 / len(counts)
-    return _smoothed(counts, weight, prior)
+    return smooth(counts, prior, weight)
 
 
 @cache

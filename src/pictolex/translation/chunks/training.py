@@ -3,7 +3,6 @@
 import logging
 
 import numpy as np
-from numba import njit
 from tqdm import trange
 
 from pictolex.alignment.bitext import Bitext
@@ -12,6 +11,7 @@ from pictolex.alignment.pairs import Grid, WordPairs, index_pairs
 from pictolex.alignment.threads import count_blocks
 from pictolex.config.chunks import ChunkModelSettings
 from pictolex.errors import PictolexError
+from pictolex.storage.kernels import kernel
 from pictolex.translation.beam.bits import MAX_WORDS
 from pictolex.translation.beam.vocabulary import with_unknown_word
 from pictolex.translation.chunks.chart import Chart
@@ -86,7 +86,7 @@ class ExpectationStep:
         return counts, likelihood
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _expect_block(
     tables: Tables,
     grid: Grid,

@@ -34,6 +34,8 @@ COUNT_FEATURES = ("words", "chunks", "spurious_words", "untranslated_words")
 _SUMS = np.array([[name in names for names in TABLE_FEATURES.values()] for name in Layout._fields])
 # Of the heads that an output chunk could have, those within this share of the threshold are kept.
 HEAD_THRESHOLD = 0.25
+# For each string that the first stage keeps, so many go before the language model.
+JOINS_TRIED = 4
 CACHED_INPUTS = 5_000
 
 
@@ -133,7 +135,7 @@ class ChunkTranslator(BeamTranslator):
         """The distinct output chunks to score, and their features as examples."""
         proposed = self._proposed(np.array(f))
         if self._examples:
-            seen, features = self._examples.of(padded)
+            seen, features = self._examples.of(padded, self.settings.candidates)
         else:
             seen, features = proposed[:0], np.empty((0, 0))
         e, kinds = distinct_rows(np.concatenate([seen, proposed]))
@@ -158,7 +160,8 @@ class ChunkTranslator(BeamTranslator):
         for _ in range(1, len(f)):
             lengths = (strings != PAD).sum(axis=1)
             fits = (lengths[:, None] + single_lengths <= size) & (uses[:, None] & single_uses == 0)
-            left, right = np.nonzero(fits)
+            apart = np.where(fits, totals[:, None] + single_scores, -np.inf).ravel()
+            left, right = np.divmod(_best(apart, JOINS_TRIED * limit), len(singles))
             shifted = np.arange(size) - lengths[left, None]
             joined = np.where(shifted < 0, strings[left], singles[right[:, None], shifted])
             # The language model says how much likelier the two parts are together than apart.
@@ -172,5 +175,5 @@ class ChunkTranslator(BeamTranslator):
 
 
 def _best(scores: np.ndarray, limit: int) -> np.ndarray:
-    best = np.argsort(-scores, kind="stable")[:limit]
-    return np.asarray(best[np.isfinite(scores[best])])
+    finite = np.flatnonzero(np.isfinite(scores))
+    return finite[np.argsort(-scores[finite], kind="stable")[:limit]]

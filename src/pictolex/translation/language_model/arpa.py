@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from pictolex.corpus.lines import read_lines
 from pictolex.errors import InputError, PictolexError, Problem
 from pictolex.storage.files import write_lines
 from pictolex.translation.language_model.model import (
@@ -19,8 +20,8 @@ from pictolex.translation.language_model.model import (
 
 MARKER_IDS = {"<s>": START, "</s>": END, "<unk>": UNKNOWN}
 LOG_10 = math.log(10)
-# What KenLM gives an unknown word when the file does not list one.
-MISSING_UNKNOWN = -100.0
+# In place of minus infinity, and for an unknown word if the file lists none, as in KenLM.
+IMPOSSIBLE = -100.0
 # Not str.split: other Unicode spaces may stand inside a word.
 _FIELD = re.compile(r"[^ \t\r\n]+")
 
@@ -71,7 +72,7 @@ def read_arpa(path: Path | str, words: list[str] | None = None) -> LanguageModel
     if ("<unk>",) not in rows:
         contexts = np.r_[NO_CONTEXT, contexts + (contexts != NO_CONTEXT)]
         last_words = np.r_[UNKNOWN, last_words]
-        probabilities, backoffs = np.r_[MISSING_UNKNOWN, probabilities], np.r_[0, backoffs]
+        probabilities, backoffs = np.r_[IMPOSSIBLE, probabilities], np.r_[0, backoffs]
     return LanguageModel(
         list(ids),
         contexts.astype(np.int32),
@@ -84,22 +85,20 @@ def read_arpa(path: Path | str, words: list[str] | None = None) -> LanguageModel
 def _entries(path: Path | str) -> Iterator[tuple[int, tuple[str, ...], float, float]]:
     """Each n-gram's line number, words, log-probability and back-off weight."""
     length = 0
-    try:
-        with Path(path).open(encoding="utf-8-sig") as file:
-            for line, fields in enumerate(map(_FIELD.findall, file), 1):
-                if fields == [f"\\{length + 1}-grams:"]:
-                    length += 1
-                elif length and fields == ["\\end\\"]:
-                    return
-                elif length and fields:
-                    try:
-                        (backoff,) = fields[length + 1 :] or ["0"]
-                        ngram = (*fields[1:length], fields[length])
-                        yield line, ngram, float(fields[0]), float(backoff)
-                    except (ValueError, IndexError):
-                        cause = f"expected a log-probability and {length} word(s)"
-                        raise InputError(Problem(path, cause, line)) from None
-    except UnicodeDecodeError:
-        raise InputError(Problem(path, "not UTF-8 text; unpack or convert it")) from None
+    for line, fields in enumerate(map(_FIELD.findall, read_lines(Path(path), "utf-8")), 1):
+        if fields == [f"\\{length + 1}-grams:"]:
+            length += 1
+        elif length and fields == ["\\end\\"]:
+            return
+        elif length and fields:
+            try:
+                probability, backoff = map(float, [fields[0], *(fields[length + 1 :] or ["0"])])
+                ngram = (*fields[1:length], fields[length])
+            except (ValueError, IndexError):
+                probability = backoff = math.nan
+            if not (probability <= 0 and backoff < math.inf):
+                cause = f"expected a log-probability and {length} word(s)"
+                raise InputError(Problem(path, cause, line))
+            yield line, ngram, max(probability, IMPOSSIBLE), max(backoff, IMPOSSIBLE)
     cause = "cut short: it has no \\end\\ line" if length else "not an ARPA file: no \\1-grams:"
     raise InputError(Problem(path, cause))

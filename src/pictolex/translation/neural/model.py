@@ -20,8 +20,6 @@ from pictolex.vision.devices import choose_device
 
 MAX_WORDS = 16_000
 BATCH = 64
-# A rare word is on offer if candidates with this much probability hold it.
-RARE_POSTERIOR = 0.02
 # A network drops or repeats words when it is lost, so its length stays near the decoder's.
 LENGTH_RANGE = np.array([0.6, 1.5])
 
@@ -69,9 +67,8 @@ class NeuralModel:
                 words = [names[n] for n in used.tolist()]
                 own = Text(words, np.searchsorted(used, own.tokens), own.offsets)
                 guidance = Guidance(own, owners, chances[rows])
-                rare = guidance.unigrams(len(batch), known) > RARE_POSTERIOR
                 matrix = as_matrix(source.select(batch), width)
-                found = search(self.network, matrix, guidance, rare, lengths[batch], weights, beam)
+                found = search(self.network, matrix, guidance, lengths[batch], weights, beam)
                 for sentence, ended in zip(batch, found, strict=True):
                     results[sentence] = Candidates(
                         [[words[n] for n in tokens] for _, tokens, _ in ended],

@@ -41,6 +41,12 @@ class _DecoderLayer(nn.Module):
             nn.Linear(width, width, bias=False) for _ in range(4)
         )
 
+    def attend(self, x: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+        """Written out: for short sentences on a CPU, the fused kernel's gradient is far slower."""
+        queries = _heads(self.query(x).reshape(len(keys), -1, x.shape[-1]))
+        read = (queries @ keys.mT / keys.shape[-1] ** 0.5).softmax(-1) @ values
+        return self.read(read.to(x.dtype).transpose(1, 2).reshape(x.shape))
+
 
 class Network(nn.Module):
     def __init__(self, sources: int, targets: int, width: int, dropout: float = 0.0) -> None:
@@ -52,7 +58,8 @@ class Network(nn.Module):
         self.encoder = nn.ModuleList(
             nn.LSTM(width, width // 2, batch_first=True, bidirectional=True) for _ in range(LAYERS)
         )
-        self.decoder = nn.ModuleList(_DecoderLayer(width) for _ in range(LAYERS))
+        self.layers = [_DecoderLayer(width) for _ in range(LAYERS)]
+        self.decoder = nn.ModuleList(self.layers)
         self.expand, self.contract = nn.Linear(width, 2 * width), nn.Linear(2 * width, width)
 
     def encode(self, source: Tensor) -> Memory:
@@ -60,21 +67,17 @@ class Network(nn.Module):
         for recurrence in self.encoder:
             x = x + self._drop(recurrence(_normal(x))[0], 2)
         x = _normal(x)
-        return [(_heads(layer.key(x)), _heads(layer.value(x))) for layer in self.decoder]
+        return [(_heads(layer.key(x)), _heads(layer.value(x))) for layer in self.layers]
 
     def decode(self, words: Tensor, memory: Memory, state: State) -> tuple[Tensor, State]:
         """What `logits` needs after each word. A sentence may have several rows, side by side."""
         x = self._drop(functional.embedding(words, self.target), self.scale)
         after: State = []
-        for layer, (keys, values), before in zip(self.decoder, memory, state, strict=True):
+        for layer, (keys, values), before in zip(self.layers, memory, state, strict=True):
             output, reached = layer.recurrence(_normal(x), before)
             after.append(reached)
             x = x + self._drop(output, 2)
-            queries = _heads(layer.query(_normal(x)).reshape(len(keys), -1, x.shape[-1]))
-            # Written out: for short sentences on a CPU, the fused kernel's gradient is far slower.
-            read = (queries @ keys.mT / keys.shape[-1] ** 0.5).softmax(-1) @ values
-            read = read.to(x.dtype)
-            x = x + self._drop(layer.read(read.transpose(1, 2).reshape(x.shape)))
+            x = x + self._drop(layer.attend(_normal(x), keys, values))
         x = x + self._drop(self.contract(self.expand(_normal(x)).relu()))
         return self._drop(_normal(x)), after
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pictolex.alignment.bitext import Bitext, Text, offsets_of
+from pictolex.alignment.bitext import Bitext, offsets_of
 from pictolex.alignment.links import Links
 from pictolex.translation.phrases.extraction import OCCURRENCE, ORIENTATIONS, extract
 from pictolex.translation.phrases.index import number_phrases
@@ -49,7 +49,8 @@ def learn_table(bitext: Bitext, links: Links, longest: int, threads: int = 1) ->
 
     def mean(side: str, of_words: np.ndarray) -> np.ndarray:
         running, first = np.concatenate([[0], np.cumsum(of_words)]), found[side]
-        return np.bincount(rows, running[first + found[f"{side}_length"]] - running[first]) / counts
+        totals = np.bincount(rows, running[first + found[f"{side}_length"]] - running[first])
+        return (totals / counts).astype(np.float32)
 
     direct_lexical, inserted = _word_scores(bitext, links)
     inverse_lexical, dropped = _word_scores(bitext.swapped(), links.swapped())
@@ -108,7 +109,7 @@ def _smoothed(counts: np.ndarray, given: np.ndarray, predicted: np.ndarray) -> n
     return np.log((counts - DISCOUNT + spared * lower) / np.bincount(given, counts)[given])
 
 
-def link_counts(sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+def _link_counts(sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """For each link, how many join the same two words."""
     _, same, counts = np.unique(sources.astype(np.int64) << 32 | targets, False, True, True)
     return counts[same]
@@ -116,9 +117,9 @@ def link_counts(sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
 
 def _word_scores(bitext: Bitext, links: Links) -> tuple[np.ndarray, np.ndarray]:
     """Each target token's log-probability given the words it links to, and whether it has none."""
-    target: Text = bitext.target
+    target = bitext.target
     source_words, target_words = links.words(bitext)
-    chances = link_counts(source_words, target_words) / np.bincount(source_words)[source_words]
+    chances = _link_counts(source_words, target_words) / np.bincount(source_words)[source_words]
     places = target.offsets[links.sentences] + links.pairs[:, 1]
     linked = np.bincount(places, minlength=len(target.tokens))
     scores = np.bincount(places, chances, len(target.tokens)) / np.maximum(linked, 1)
