@@ -10,8 +10,14 @@ languages:
   ja: {captions: ja/captions.tsv, images: ja/images}
 
 pairs:
-  de-en: {gold: gold/de-en.tsv}
+  de-en:
+    gold: gold/de-en.tsv
+    # For the translator and the method `aligned`. The dictionary does not see it.
+    parallel: {source: parallel/train.de, target: parallel/train.en}
+    test: {source: parallel/test.de, target: parallel/test.en}
+    systems: best
   fr-en: {gold: gold/fr-en.tsv}
   ja-en: {gold: gold/ja-en.tsv}
 
+alignment: {models: best}
 evaluation: {meteor: false}  # it needs Java

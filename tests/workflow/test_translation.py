@@ -1,4 +1,4 @@
-"""`best` and `bootstrapped` through the workflow."""
+"""The translators and `bootstrapped`, through the workflow."""
 
 import json
 from contextlib import chdir
@@ -55,3 +55,30 @@ def test_from_parallel_text_to_translations_and_arpa(tmp_path):
     assert "train_best" in ran
     assert not ran & {"align", "train_network"}
     assert (results / "translations/best.txt").read_text() == translations
+
+
+@pytest.mark.system
+def test_the_papers_systems_translate_and_rerun_exactly(tmp_path):
+    dev = {"source": "data/parallel/dev.de", "target": "data/parallel/dev.en"}
+    systems = ["model4", "chunk3", "chunk3+"]
+    pair = {"parallel": PARALLEL, "dev": dev, "test": TEST, "systems": systems}
+    project = Project.create(tmp_path, languages={"de": {}, "en": {}}, pairs={"de-en": pair})
+    project.set("chunks.tuning_rounds", 1)
+    results = project.results / "de-en"
+
+    assert "BLEU of the sentences" in project.run()
+
+    scores = json.loads((results / "metrics/translations.json").read_text())["systems"]
+    assert all(scores[system]["bleu"] > 50 for system in systems)
+    chunked = (results / "chunks/train.txt").read_text("utf-8").splitlines()
+    assert len(chunked) == len((tmp_path / PARALLEL["source"]).read_text("utf-8").splitlines())
+    with chdir(tmp_path):
+        typed = CliRunner().invoke(commands, ["translate", "--system=chunk3+"], "\nQuux\n")
+    assert typed.stdout.lower() == "\nquux\n"
+
+    project.set("chunks.model.rounds", 2)
+    due = project.jobs_due("translations")
+    assert {"train_chunks/de-en", "tune_translator/de-en.chunk3"} <= due
+    assert not {"align/de-en.model4", "tune_translator/de-en.model4"} & due
+    project.set("chunks", {"tuning_rounds": 2})
+    assert "train_chunks" not in rules_of(project.jobs_due("translations"))

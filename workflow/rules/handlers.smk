@@ -1,11 +1,16 @@
 """What happens as a run starts and ends."""
 
 from filelock import FileLock, Timeout
+from snakemake.settings.enums import Quietness
 
 from pictolex.storage.files import PARTIAL_SUFFIX
 
 # In place of Snakemake's lock, which outlives a killed run: the system releases this one.
 RUN_LOCK = FileLock(RUN + "/.lock", timeout=0, thread_local=False)
+
+# `--quiet progress` overlooks these, which would come between every two jobs.
+if Quietness.PROGRESS in workflow.output_settings.quiet:
+    logger.addFilter(lambda record: not str(record.msg).startswith(("Select jobs", "Execute ")))
 
 
 onstart:

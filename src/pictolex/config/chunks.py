@@ -30,9 +30,9 @@ class SearchSettings(Settings):
     """The outputs of each length that are scored for a piece of input, in the first stage."""
     options: PositiveInt = 40
     """The best of those that the second stage gets."""
-    size: PositiveInt = 100
+    size: PositiveInt = 200
     """The partial translations kept for each number of input words covered."""
-    threshold: PositiveFloat = 16.0
+    threshold: PositiveFloat = 20.0
     """Partial translations that score this much less than the best of their beam are dropped."""
 
 

@@ -5,7 +5,8 @@ import pytest
 from translation.chunks import paper
 
 from pictolex.alignment.bitext import Bitext, Text, offsets_of
-from pictolex.translation.chunks.inside import unpack
+from pictolex.translation.chunks.chunkings import Chunkings
+from pictolex.translation.chunks.inside import pack, unpack
 from pictolex.translation.chunks.training import ExpectationStep
 
 
@@ -112,3 +113,13 @@ def test_the_viterbi_chunking_reads_as_in_figure_5_with_a_line_for_every_pair():
     step(model, 0.0, search=True)
     chunked = "[ *w x ]2 [ *y ]1\t[ *a ]1 [ b *c ]2"
     assert list(step.chunkings.lines()) == ["", "", chunked, ""]
+
+
+def test_neighbours_that_fit_in_one_chunk_on_both_sides_are_joined():
+    # The middle two are neighbours in e alone.
+    chunks = [pack(i, i + 1, i, j, j + 1, j) for i, j in enumerate([1, 0, 3, 2])]
+    bitext = bitext_of(([0, 1, 2, 0], [0, 1, 2, 3]))
+
+    e, f = Chunkings(bitext, np.array(chunks)).with_joined_neighbours(2)
+
+    assert np.hstack([e, f])[4:].tolist() == [[0, 1, 0, 1], [2, 0, 2, 3]]

@@ -105,12 +105,13 @@ def test_jumps_over_chunks_that_are_not_cut_yet_are_scored_exactly():
 
 def test_examples_are_offered_and_rewarded_by_their_count():
     translator, chunkings = chunk_translator(2, examples=True, translations=1, insertions=1)
-    translator = replace(translator, weights={**translator.weights, "example_log_count": 2.0})
-    pairs = chunkings.pairs(2)
+    plain = dict.fromkeys(translator.weights, 0.0) | chunk_translator(2)[0].weights
+    translator = replace(translator, weights=plain | {"example_log_count": 2.0})
+    seen_e, seen_f = chunkings.with_joined_neighbours(2)
 
     def reward(e, f):
         padded = [[*words, PAD][:2] for words in (e, f)]
-        count = ((pairs.e == padded[0]) & (pairs.f == padded[1])).all(axis=1).sum()
+        count = ((seen_e == padded[0]) & (seen_f == padded[1])).all(axis=1).sum()
         return 2 * math.log(count) if count else -math.inf
 
     # With so large a bonus, only examples are chosen.

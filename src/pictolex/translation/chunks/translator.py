@@ -31,6 +31,20 @@ TABLE_FEATURES = {
     "lexicon": ["unseen", "lexicon"],
 }
 COUNT_FEATURES = ("words", "chunks", "spurious_words", "untranslated_words")
+# Where `chunk3+` starts tuning, and what serves without `dev`: examples outweigh the tables.
+EXAMPLE_WEIGHTS = {
+    **dict.fromkeys(TABLE_FEATURES, 0.1),
+    "language_model": 1.0,
+    "order": 0.4,
+    "reorder": 0.3,
+    "null": 0.5,
+    "lexicon": 0.4,
+    "words": 0.5,
+    "chunks": -2.3,
+    "spurious_words": 2.0,
+    "untranslated_words": 1.2,
+    **dict(zip(EXAMPLE_FEATURES, (1.3, 0.0, 3.0, 3.5), strict=True)),
+}
 _SUMS = np.array([[name in names for names in TABLE_FEATURES.values()] for name in Layout._fields])
 # Of the heads that an output chunk could have, those within this share of the threshold are kept.
 HEAD_THRESHOLD = 0.25
@@ -58,14 +72,15 @@ class ChunkTranslator(BeamTranslator):
             model.size,
             settings.search,
         )
-        counts = COUNT_FEATURES + EXAMPLE_FEATURES * examples
+        seen = count_examples(chunkings, model.size) if examples else {}
         return cls(
             chunkings.bitext.source.words,
             target_language_model(chunkings.bitext, settings),
             model.vocabulary,
             proposals,
-            {"model": model.probabilities} | (count_examples(pairs) if examples else {}),
-            noisy_channel_weights(list(TABLE_FEATURES), counts),
+            {"model": model.probabilities} | seen,
+            noisy_channel_weights(list(TABLE_FEATURES), COUNT_FEATURES)
+            | (EXAMPLE_WEIGHTS if examples else {}),
             settings.search,
         )
 
