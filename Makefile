@@ -29,6 +29,10 @@ format: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python -m pictolex.config.reference > config/README.md
+	$(BIN)/snakemake --rulegraph --config 'pairs={de-en: {systems: [chunk3, best]}}' \
+	    'compare=[cnn-mean, fused, bootstrapped, aligned]' \
+	  | gvpr -c 'N[label == "@(check*|record_settings|all)"] {delete(root, $$)}' \
+	  | tred | dot -Tsvg > docs/images/rules.svg
 
 # make bench DATA_DIR=... BASELINE=...; see docs/speed.md.
 DATA_DIR ?= ../shared/data

@@ -1,4 +1,4 @@
-"""Bilingual dictionaries from captioned photos. config/README.md lists the settings."""
+# Bilingual dictionaries from captioned photos. config/README.md lists the settings.
 
 from snakemake.utils import min_version
 
@@ -59,7 +59,10 @@ rule translations:
 rule monolingual:
     """A captioner for each language alone, scored as the joint one is."""
     input:
-        [rules.evaluate_captions.output[0].format(captioner=c, language=c) for c in CONFIG.captioned],
+        [
+            rules.evaluate_captions.output[0].format(captioner=c, language=c)
+            for c in CONFIG.captioned
+        ],
 
 
 track_changes()

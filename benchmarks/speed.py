@@ -23,7 +23,7 @@ from pictolex.captioner.stored import CURVE
 from pictolex.captioner.words import OCCURRENCES
 from pictolex.corpus.tables import Corpus
 
-PHOTOS = Path(__file__).parent.parent / "config/benchmarks/photos.yaml"
+PHOTOS = Path(__file__).parent.parent / "config/benchmarks/photos-de-en.yaml"
 LANGUAGES = ("de", "en")
 BASELINE_EPOCHS = 8
 WIDE = {"width": 512, "attention_width": 512, "epochs": 1}
@@ -198,8 +198,6 @@ def main() -> None:
     options = parser.parse_args()
 
     config = yaml.safe_load(PHOTOS.read_text()) | {"data_dir": str(options.data_dir.resolve())}
-    config["languages"] = {code: config["languages"][code] for code in LANGUAGES}
-    config["pairs"] = {"de-en": config["pairs"]["de-en"]}
     baseline = Baseline(options.baseline, options.threads)
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()

@@ -1,13 +1,13 @@
-"""Parallel text is read, and its words are linked."""
+# Parallel text is read, and its words are linked.
 
 
 rule check_parallel:
     output:
-        RUN + "/checks/parallel/{pair}.json",
+        f"{RUN}/checks/parallel/{{pair}}.json",
     log:
-        LOGS + "/check_parallel/{pair}.log",
+        f"{LOGS}/check_parallel/{{pair}}.log",
     benchmark:
-        TIMES + "/check_parallel/{pair}.tsv"
+        f"{TIMES}/check_parallel/{{pair}}.tsv"
     conda:
         ENV
     threads: 1
@@ -25,11 +25,11 @@ rule check_parallel:
 rule read_parallel:
     output:
         bitext=BITEXT,
-        text=PAIR + "/parallel/train.txt",
+        text=f"{PAIR}/parallel/train.txt",
     log:
-        LOGS + "/read_parallel/{pair}.log",
+        f"{LOGS}/read_parallel/{{pair}}.log",
     benchmark:
-        TIMES + "/read_parallel/{pair}.tsv"
+        f"{TIMES}/read_parallel/{{pair}}.tsv"
     wildcard_constraints:
         pair=one_of(pairs_with("parallel")),
     conda:
@@ -49,9 +49,9 @@ rule read_dev:
     output:
         DEV_SENTENCES,
     log:
-        LOGS + "/read_dev/{pair}.log",
+        f"{LOGS}/read_dev/{{pair}}.log",
     benchmark:
-        TIMES + "/read_dev/{pair}.tsv"
+        f"{TIMES}/read_dev/{{pair}}.tsv"
     wildcard_constraints:
         pair=one_of(pairs_with("dev")),
     localrule: True
@@ -71,9 +71,9 @@ rule read_test:
     output:
         TEST_SENTENCES,
     log:
-        LOGS + "/read_test/{pair}.log",
+        f"{LOGS}/read_test/{{pair}}.log",
     benchmark:
-        TIMES + "/read_test/{pair}.tsv"
+        f"{TIMES}/read_test/{{pair}}.tsv"
     wildcard_constraints:
         pair=one_of(pairs_with("test")),
     localrule: True
@@ -96,9 +96,9 @@ rule align:
         aligner=ALIGNER,
         links=LINKS,
     log:
-        LOGS + "/align/{pair}.{model}.log",
+        f"{LOGS}/align/{{pair}}.{{model}}.log",
     benchmark:
-        TIMES + "/align/{pair}.{model}.tsv"
+        f"{TIMES}/align/{{pair}}.{{model}}.tsv"
     conda:
         ENV
     threads: 8
@@ -121,9 +121,9 @@ rule rank_by_links:
         scores=SCORES,
         table=METHOD,
     log:
-        LOGS + "/rank_by_links/{pair}.{method}.log",
+        f"{LOGS}/rank_by_links/{{pair}}.{{method}}.log",
     benchmark:
-        TIMES + "/rank_by_links/{pair}.{method}.tsv"
+        f"{TIMES}/rank_by_links/{{pair}}.{{method}}.tsv"
     wildcard_constraints:
         method="aligned",
     conda:

@@ -1,4 +1,4 @@
-"""The captioner is trained, and Algorithm 1 reads each word's vectors out of it."""
+# The captioner is trained, and Algorithm 1 reads each word's vectors out of it.
 
 
 rule train:
@@ -7,15 +7,15 @@ rule train:
         vocabularies=of_trained_languages(VOCABULARY),
         features=rules.features.output,
     output:
-        model=CAPTIONER + "/model.safetensors",
-        curve=CAPTIONER + "/curve.json",
+        model=f"{CAPTIONER}/model.safetensors",
+        curve=f"{CAPTIONER}/curve.json",
     log:
-        LOGS + "/train/{captioner}.log",
+        f"{LOGS}/train/{{captioner}}.log",
     benchmark:
-        TIMES + "/train/{captioner}.tsv"
+        f"{TIMES}/train/{{captioner}}.tsv"
+    priority: 10
     conda:
         ENV
-    priority: 10
     threads: 8
     resources:
         gpu=GPUS,
@@ -30,7 +30,7 @@ rule train:
         "../scripts/train.py"
 
 
-JOINT_MODEL = RUN + "/captioners/joint/model.safetensors"
+JOINT_MODEL = f"{RUN}/captioners/joint/model.safetensors"
 
 
 rule localize:
@@ -39,12 +39,12 @@ rule localize:
         captions=CAPTIONS,
         vocabulary=VOCABULARY,
     output:
-        occurrences=temp(LANGUAGE + "/shards/{shard}.parquet"),
-        sums=temp(LANGUAGE + "/shards/{shard}.safetensors"),
+        occurrences=temp(f"{LANGUAGE}/shards/{{shard}}.parquet"),
+        sums=temp(f"{LANGUAGE}/shards/{{shard}}.safetensors"),
     log:
-        LOGS + "/localize/{language}.{shard}.log",
+        f"{LOGS}/localize/{{language}}.{{shard}}.log",
     benchmark:
-        TIMES + "/localize/{language}.{shard}.tsv"
+        f"{TIMES}/localize/{{language}}.{{shard}}.tsv"
     conda:
         ENV
     threads: 4
@@ -69,12 +69,12 @@ rule gather_words:
         occurrences=of_language_shards(rules.localize.output.occurrences),
         sums=of_language_shards(rules.localize.output.sums),
     output:
-        words=LANGUAGE + "/words.parquet",
-        occurrences=LANGUAGE + "/occurrences.parquet",
+        words=f"{LANGUAGE}/words.parquet",
+        occurrences=f"{LANGUAGE}/occurrences.parquet",
     log:
-        LOGS + "/gather_words/{language}.log",
+        f"{LOGS}/gather_words/{{language}}.log",
     benchmark:
-        TIMES + "/gather_words/{language}.tsv"
+        f"{TIMES}/gather_words/{{language}}.tsv"
     localrule: True
     conda:
         ENV
@@ -92,11 +92,11 @@ rule generate_captions:
         captions=CAPTIONS,
         vocabulary=VOCABULARY,
     output:
-        CAPTIONER + "/captions/{language}.parquet",
+        f"{CAPTIONER}/captions/{{language}}.parquet",
     log:
-        LOGS + "/generate_captions/{captioner}.{language}.log",
+        f"{LOGS}/generate_captions/{{captioner}}.{{language}}.log",
     benchmark:
-        TIMES + "/generate_captions/{captioner}.{language}.tsv"
+        f"{TIMES}/generate_captions/{{captioner}}.{{language}}.tsv"
     conda:
         ENV
     threads: 1

@@ -1,16 +1,15 @@
-"""The input check, which every job that is due to run waits for.
-
-Each part reports its problems without failing, so that `check` can show them all at once.
-"""
+# The input check, which every job that is due to run waits for.
+#
+# Each part reports its problems without failing, so that `check` can show them all at once.
 
 
 rule check_language:
     output:
-        RUN + "/checks/languages/{language}.json",
+        f"{RUN}/checks/languages/{{language}}.json",
     log:
-        LOGS + "/check_language/{language}.log",
+        f"{LOGS}/check_language/{{language}}.log",
     benchmark:
-        TIMES + "/check_language/{language}.tsv"
+        f"{TIMES}/check_language/{{language}}.tsv"
     conda:
         ENV
     threads: 1
@@ -30,11 +29,11 @@ rule check_dictionary:
     input:
         languages=of_both_sides(rules.check_language.output[0]),
     output:
-        RUN + "/checks/dictionaries/{pair}.{dictionary}.json",
+        f"{RUN}/checks/dictionaries/{{pair}}.{{dictionary}}.json",
     log:
-        LOGS + "/check_dictionary/{pair}.{dictionary}.log",
+        f"{LOGS}/check_dictionary/{{pair}}.{{dictionary}}.log",
     benchmark:
-        TIMES + "/check_dictionary/{pair}.{dictionary}.tsv"
+        f"{TIMES}/check_dictionary/{{pair}}.{{dictionary}}.tsv"
     wildcard_constraints:
         dictionary=r"\d+",
     localrule: True
@@ -64,11 +63,11 @@ rule check:
             ),
         ],
     output:
-        RUN + "/checks/summary.json",
+        f"{RUN}/checks/summary.json",
     log:
-        LOGS + "/check.log",
+        f"{LOGS}/check.log",
     benchmark:
-        TIMES + "/check.tsv"
+        f"{TIMES}/check.tsv"
     localrule: True
     conda:
         ENV
@@ -81,11 +80,11 @@ rule check:
 
 rule record_settings:
     output:
-        RUN + "/settings.json",
+        f"{RUN}/settings.json",
     log:
-        LOGS + "/record_settings.log",
+        f"{LOGS}/record_settings.log",
     benchmark:
-        TIMES + "/record_settings.tsv"
+        f"{TIMES}/record_settings.tsv"
     localrule: True
     conda:
         ENV

@@ -1,4 +1,4 @@
-"""The chunk model, and the paper's three translators: `model4`, `chunk3` and `chunk3+`."""
+# The chunk model, and the paper's three translators: `model4`, `chunk3` and `chunk3+`.
 
 MODEL4 = ALIGNER.replace("{model}", "model4")
 
@@ -8,12 +8,12 @@ rule train_chunks:
         bitext=BITEXT,
         aligner=MODEL4,
     output:
-        model=PAIR + "/chunks/model.safetensors",
-        text=PAIR + "/chunks/train.txt",
+        model=f"{PAIR}/chunks/model.safetensors",
+        text=f"{PAIR}/chunks/train.txt",
     log:
-        LOGS + "/train_chunks/{pair}.log",
+        f"{LOGS}/train_chunks/{{pair}}.log",
     benchmark:
-        TIMES + "/train_chunks/{pair}.tsv"
+        f"{TIMES}/train_chunks/{{pair}}.tsv"
     conda:
         ENV
     threads: 8
@@ -34,9 +34,9 @@ rule tune_translator:
     output:
         TRANSLATOR,
     log:
-        LOGS + "/tune_translator/{pair}.{system}.log",
+        f"{LOGS}/tune_translator/{{pair}}.{{system}}.log",
     benchmark:
-        TIMES + "/tune_translator/{pair}.{system}.tsv"
+        f"{TIMES}/tune_translator/{{pair}}.{{system}}.tsv"
     wildcard_constraints:
         system=one_of(["model4", "chunk3", "chunk3+"]),
     conda:

@@ -1,4 +1,4 @@
-"""The settings, and the paths and lookups that all rules share."""
+# The settings, and the paths and lookups that all rules share.
 
 import re
 import sys
@@ -23,11 +23,11 @@ GPUS = int(CONFIG.device == "cuda")
 ENV = str(Path(workflow.basedir) / "envs/pictolex.yaml")
 
 RUN = f"results/{CONFIG.run}"
-LOGS, TIMES = RUN + "/logs", RUN + "/benchmarks"
-LANGUAGE, PAIR = RUN + "/languages/{language}", RUN + "/{pair}"
-CAPTIONER = RUN + "/captioners/{captioner}"
-SCORES, METHOD = PAIR + "/scores/{method}.safetensors", PAIR + "/methods/{method}.tsv"
-LEXICONS = expand(PAIR + "/lexicon.tsv", pair=CONFIG.pairs)
+LOGS, TIMES = f"{RUN}/logs", f"{RUN}/benchmarks"
+LANGUAGE, PAIR = f"{RUN}/languages/{{language}}", f"{RUN}/{{pair}}"
+CAPTIONER = f"{RUN}/captioners/{{captioner}}"
+SCORES, METHOD = f"{PAIR}/scores/{{method}}.safetensors", f"{PAIR}/methods/{{method}}.tsv"
+LEXICONS = expand(f"{PAIR}/lexicon.tsv", pair=CONFIG.pairs)
 PLAN = Path(RUN, "features")
 
 

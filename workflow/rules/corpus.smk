@@ -1,14 +1,14 @@
-"""Captions become tokens and a vocabulary."""
+# Captions become tokens and a vocabulary.
 
 
 rule tokenize:
     output:
-        captions=LANGUAGE + "/captions.parquet",
-        vocabulary=LANGUAGE + "/vocabulary.parquet",
+        captions=f"{LANGUAGE}/captions.parquet",
+        vocabulary=f"{LANGUAGE}/vocabulary.parquet",
     log:
-        LOGS + "/tokenize/{language}.log",
+        f"{LOGS}/tokenize/{{language}}.log",
     benchmark:
-        TIMES + "/tokenize/{language}.tsv"
+        f"{TIMES}/tokenize/{{language}}.tsv"
     conda:
         ENV
     threads: 1

@@ -1,4 +1,4 @@
-"""Dictionaries and captions are scored. Gold enters here, and nowhere before."""
+# Dictionaries and captions are scored. Gold enters here, and nowhere before.
 
 
 rule gather_gold:
@@ -7,11 +7,11 @@ rule gather_gold:
         vocabularies=of_captioned_sides(VOCABULARY),
         bitext=lambda w: [] if CONFIG.is_captioned(PAIRS[w.pair]) else BITEXT,
     output:
-        PAIR + "/gold-words.json",
+        f"{PAIR}/gold-words.json",
     log:
-        LOGS + "/gather_gold/{pair}.log",
+        f"{LOGS}/gather_gold/{{pair}}.log",
     benchmark:
-        TIMES + "/gather_gold/{pair}.tsv"
+        f"{TIMES}/gather_gold/{{pair}}.tsv"
     localrule: True
     conda:
         ENV
@@ -32,11 +32,11 @@ rule evaluate_lexicon:
         table=METHOD,
         gold=rules.gather_gold.output[0],
     output:
-        PAIR + "/metrics/{method}.json",
+        f"{PAIR}/metrics/{{method}}.json",
     log:
-        LOGS + "/evaluate_lexicon/{pair}.{method}.log",
+        f"{LOGS}/evaluate_lexicon/{{pair}}.{{method}}.log",
     benchmark:
-        TIMES + "/evaluate_lexicon/{pair}.{method}.tsv"
+        f"{TIMES}/evaluate_lexicon/{{pair}}.{{method}}.tsv"
     wildcard_constraints:
         method=one_of(METHODS),
     localrule: True
@@ -57,11 +57,11 @@ rule gather_metrics:
             rules.evaluate_lexicon.output, pair=w.pair, method=CONFIG.methods(PAIRS[w.pair])
         ),
     output:
-        report(PAIR + "/metrics.json", category="Scores", labels={"pair": "{pair}"}),
+        report(f"{PAIR}/metrics.json", category="Scores", labels={"pair": "{pair}"}),
     log:
-        LOGS + "/gather_metrics/{pair}.log",
+        f"{LOGS}/gather_metrics/{{pair}}.log",
     benchmark:
-        TIMES + "/gather_metrics/{pair}.tsv"
+        f"{TIMES}/gather_metrics/{{pair}}.tsv"
     localrule: True
     conda:
         ENV
@@ -80,11 +80,11 @@ rule evaluate_captions:
         generated=rules.generate_captions.output[0],
         references=CAPTIONS,
     output:
-        CAPTIONER + "/metrics/{language}.json",
+        f"{CAPTIONER}/metrics/{{language}}.json",
     log:
-        LOGS + "/evaluate_captions/{captioner}.{language}.log",
+        f"{LOGS}/evaluate_captions/{{captioner}}.{{language}}.log",
     benchmark:
-        TIMES + "/evaluate_captions/{captioner}.{language}.tsv"
+        f"{TIMES}/evaluate_captions/{{captioner}}.{{language}}.tsv"
     conda:
         ENV
     threads: 1

@@ -1,16 +1,15 @@
-"""Photos become grids of features, in a cache that runs share.
-
-The cache's files are no rule's outputs, because Snakemake would delete them under another run.
-"""
+# Photos become grids of features, in a cache that runs share.
+#
+# The cache's files are no rule's outputs, because Snakemake would delete them under another run.
 
 
 rule fetch_weights:
     output:
-        touch(RUN + "/features/weights.done"),
+        touch(f"{RUN}/features/weights.done"),
     log:
-        LOGS + "/fetch_weights.log",
+        f"{LOGS}/fetch_weights.log",
     benchmark:
-        TIMES + "/fetch_weights.tsv"
+        f"{TIMES}/fetch_weights.tsv"
     localrule: True
     conda:
         ENV
@@ -27,11 +26,11 @@ rule encode_photos:
     input:
         rules.fetch_weights.output,
     output:
-        touch(RUN + "/features/{shard}.done"),
+        touch(f"{RUN}/features/{{shard}}.done"),
     log:
-        LOGS + "/encode_photos/{shard}.log",
+        f"{LOGS}/encode_photos/{{shard}}.log",
     benchmark:
-        TIMES + "/encode_photos/{shard}.tsv"
+        f"{TIMES}/encode_photos/{{shard}}.tsv"
     conda:
         ENV
     threads: 8
@@ -41,7 +40,7 @@ rule encode_photos:
         runtime=grow(10, 0.005, lambda w: photo_plan().shard_sizes[int(w.shard)]),
     params:
         features=FEATURES,
-        plan=RUN + "/features",
+        plan=lambda w: str(PLAN),
         photos=lambda w: photo_plan().shard_digests[int(w.shard)],
     script:
         "../scripts/encode_photos.py"
@@ -52,5 +51,5 @@ rule features:
     input:
         lambda w: expand(rules.encode_photos.output, shard=range(len(photo_plan().shard_sizes))),
     output:
-        touch(RUN + "/features/all.done"),
+        touch(f"{RUN}/features/all.done"),
     localrule: True

@@ -1,4 +1,4 @@
-"""What happens as a run starts and ends."""
+# What happens as a run starts and ends.
 
 from filelock import FileLock, Timeout
 from snakemake.settings.enums import Quietness
@@ -6,10 +6,10 @@ from snakemake.settings.enums import Quietness
 from pictolex.storage.files import PARTIAL_SUFFIX
 
 # In place of Snakemake's lock, which outlives a killed run: the system releases this one.
-RUN_LOCK = FileLock(RUN + "/.lock", timeout=0, thread_local=False)
+RUN_LOCK = FileLock(f"{RUN}/.lock", timeout=0, thread_local=False)
 
 # `--quiet progress` overlooks these, which would come between every two jobs.
-if Quietness.PROGRESS in workflow.output_settings.quiet:
+if Quietness.PROGRESS in (workflow.output_settings.quiet or ()):
     logger.addFilter(lambda record: not str(record.msg).startswith(("Select jobs", "Execute ")))
 
 

@@ -1,15 +1,15 @@
-"""Which pairs have sentences to align, tune on and test with."""
+# Which pairs have sentences to align, tune on and test with.
 
 from typing import get_args
 
 from pictolex.config.alignment import AlignerName
 from pictolex.config.parallel import ParallelSettings, System
 
-BITEXT = PAIR + "/parallel/train.safetensors"
-DEV_SENTENCES, TEST_SENTENCES = PAIR + "/parallel/dev.json", PAIR + "/parallel/test.json"
-ALIGNER, LINKS = PAIR + "/aligners/{model}.safetensors", PAIR + "/alignments/{model}.txt"
-TRANSLATOR = PAIR + "/translators/{system}.safetensors"
-TRANSLATIONS = PAIR + "/translations/{system}.txt"
+BITEXT = f"{PAIR}/parallel/train.safetensors"
+DEV_SENTENCES, TEST_SENTENCES = f"{PAIR}/parallel/dev.json", f"{PAIR}/parallel/test.json"
+ALIGNER, LINKS = f"{PAIR}/aligners/{{model}}.safetensors", f"{PAIR}/alignments/{{model}}.txt"
+TRANSLATOR = f"{PAIR}/translators/{{system}}.safetensors"
+TRANSLATIONS = f"{PAIR}/translations/{{system}}.txt"
 
 
 wildcard_constraints:
@@ -24,7 +24,9 @@ def pairs_with(*keys):
 
 def parallel_settings(wildcards):
     keys = ("parallel", "dev", "test", "gold_links")
-    return ParallelSettings.model_construct(**{k: getattr(CONFIG.pairs[wildcards.pair], k) for k in keys})
+    return ParallelSettings.model_construct(
+        **{k: getattr(CONFIG.pairs[wildcards.pair], k) for k in keys}
+    )
 
 
 def test_sources(wildcards):

@@ -1,4 +1,4 @@
-"""Word vectors become ranked translations, by the paper's methods and its baselines."""
+# Word vectors become ranked translations, by the paper's methods and its baselines.
 
 
 rule rank_by_captioner:
@@ -8,9 +8,9 @@ rule rank_by_captioner:
         scores=SCORES,
         table=METHOD,
     log:
-        LOGS + "/rank_by_captioner/{pair}.{method}.log",
+        f"{LOGS}/rank_by_captioner/{{pair}}.{{method}}.log",
     benchmark:
-        TIMES + "/rank_by_captioner/{pair}.{method}.tsv"
+        f"{TIMES}/rank_by_captioner/{{pair}}.{{method}}.tsv"
     wildcard_constraints:
         method="linguistic|visual|fused",
     localrule: True
@@ -34,9 +34,9 @@ rule rank_by_photos:
         scores=SCORES,
         table=METHOD,
     log:
-        LOGS + "/rank_by_photos/{pair}.{method}.log",
+        f"{LOGS}/rank_by_photos/{{pair}}.{{method}}.log",
     benchmark:
-        TIMES + "/rank_by_photos/{pair}.{method}.tsv"
+        f"{TIMES}/rank_by_photos/{{pair}}.{{method}}.tsv"
     wildcard_constraints:
         method="cnn-mean|cnn-avgmax",
     conda:
@@ -58,11 +58,11 @@ rule lexicon:
     input:
         table=lambda w: METHOD.format(pair=w.pair, method=CONFIG.default_method(PAIRS[w.pair])),
     output:
-        PAIR + "/lexicon.tsv",
+        f"{PAIR}/lexicon.tsv",
     log:
-        LOGS + "/lexicon/{pair}.log",
+        f"{LOGS}/lexicon/{{pair}}.log",
     benchmark:
-        TIMES + "/lexicon/{pair}.tsv"
+        f"{TIMES}/lexicon/{{pair}}.tsv"
     localrule: True
     conda:
         ENV

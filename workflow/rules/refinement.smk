@@ -1,17 +1,17 @@
-"""Self-learning: `quick` from the photos and captions, and `refined` with the captioner too."""
+# Self-learning: `quick` from the photos and captions, and `refined` with the captioner too.
 
-VERDICT = PAIR + "/verdicts/{method}.json"
+VERDICT = f"{PAIR}/verdicts/{{method}}.json"
 
 
 rule check_known:
     input:
-        languages=of_both_sides(RUN + "/checks/languages/{language}.json"),
+        languages=of_both_sides(f"{RUN}/checks/languages/{{language}}.json"),
     output:
-        RUN + "/checks/known/{pair}.json",
+        f"{RUN}/checks/known/{{pair}}.json",
     log:
-        LOGS + "/check_known/{pair}.log",
+        f"{LOGS}/check_known/{{pair}}.log",
     benchmark:
-        TIMES + "/check_known/{pair}.tsv"
+        f"{TIMES}/check_known/{{pair}}.tsv"
     localrule: True
     conda:
         ENV
@@ -36,9 +36,9 @@ rule refine:
         table=METHOD,
         verdict=VERDICT,
     log:
-        LOGS + "/refine/{pair}.{method}.log",
+        f"{LOGS}/refine/{{pair}}.{{method}}.log",
     benchmark:
-        TIMES + "/refine/{pair}.{method}.tsv"
+        f"{TIMES}/refine/{{pair}}.{{method}}.tsv"
     wildcard_constraints:
         method="quick|refined",
     conda:

@@ -1,4 +1,4 @@
-"""The report: a dictionary to search and review, and the run's results."""
+# The report: a dictionary to search and review, and the run's results.
 
 
 rule illustrate_words:
@@ -8,11 +8,11 @@ rule illustrate_words:
         vocabularies=expand(VOCABULARY, language=CONFIG.captioned),
         occurrences=expand(rules.gather_words.output.occurrences, language=TRAINED),
     output:
-        directory(RUN + "/report/languages"),
+        directory(f"{RUN}/report/languages"),
     log:
-        LOGS + "/illustrate_words.log",
+        f"{LOGS}/illustrate_words.log",
     benchmark:
-        TIMES + "/illustrate_words.tsv"
+        f"{TIMES}/illustrate_words.tsv"
     conda:
         ENV
     threads: 4
@@ -31,11 +31,11 @@ rule sample_chunks:
         translator=TRANSLATOR,
         sentences=TEST_SENTENCES,
     output:
-        PAIR + "/chunks/{system}.json",
+        f"{PAIR}/chunks/{{system}}.json",
     log:
-        LOGS + "/sample_chunks/{pair}.{system}.log",
+        f"{LOGS}/sample_chunks/{{pair}}.{{system}}.log",
     benchmark:
-        TIMES + "/sample_chunks/{pair}.{system}.tsv"
+        f"{TIMES}/sample_chunks/{{pair}}.{{system}}.tsv"
     conda:
         ENV
     threads: 1
@@ -66,16 +66,16 @@ rule report:
             if system in CHUNK_SYSTEMS
         ],
     output:
-        page=RUN + "/report/index.html",
+        page=f"{RUN}/report/index.html",
         results=report(
-            RUN + "/report/results.html", caption="../report/results.rst", category="Results"
+            f"{RUN}/report/results.html", caption="../report/results.rst", category="Results"
         ),
-        pairs=directory(RUN + "/report/pairs"),
-        times=RUN + "/report/times.js",
+        pairs=directory(f"{RUN}/report/pairs"),
+        times=f"{RUN}/report/times.js",
     log:
-        LOGS + "/report.log",
+        f"{LOGS}/report.log",
     benchmark:
-        TIMES + "/report.tsv"
+        f"{TIMES}/report.tsv"
     localrule: True
     conda:
         ENV
@@ -83,7 +83,7 @@ rule report:
     resources:
         mem_mb=grow(1000, 10),
     params:
-        folder=RUN,
+        folder=lambda w: RUN,
         known=[pair.known for pair in CONFIG.pairs.values()],
         design=REPORT_DESIGN,
     script:

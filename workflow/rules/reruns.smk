@@ -1,15 +1,14 @@
-"""Decides which jobs are out of date.
-
-Snakemake follows the files that pass between jobs. All else that a job depends on goes into one
-fingerprint: its params, the content of the users' files that they name, the names of its inputs,
-and the code that its script imports. Snakemake's own triggers miss edited modules and files
-changed in place, and fire on touched scripts and reordered keys, so profiles/default
-turns them off.
-
-A job whose fingerprint is not the recorded one gains two inputs: a fresh file, which makes it
-run, and the input check, which makes it wait. A standing `ancient` link to the check would not
-do: Snakemake overlooks a job's own changes when anything upstream of it is due to run.
-"""
+# Decides which jobs are out of date.
+#
+# Snakemake follows the files that pass between jobs. All else that a job depends on goes into one
+# fingerprint: its params, the content of the users' files that they name, the names of its inputs,
+# and the code that its script imports. Snakemake's own triggers miss edited modules and files
+# changed in place, and fire on touched scripts and reordered keys, so profiles/default
+# turns them off.
+#
+# A job whose fingerprint is not the recorded one gains two inputs: a fresh file, which makes it
+# run, and the input check, which makes it wait. A standing `ancient` link to the check would not
+# do: Snakemake overlooks a job's own changes when anything upstream of it is due to run.
 
 import uuid
 
@@ -53,6 +52,6 @@ def _track(tracked):
 
 @cache
 def _fresh_file():
-    path = RUN + "/.settings-data-or-code-changed"
+    path = f"{RUN}/.settings-data-or-code-changed"
     write_lines(path, [uuid.uuid4().hex])
     return path

@@ -1,4 +1,4 @@
-"""Which results a run has, for the rules that score and report them."""
+# Which results a run has, for the rules that score and report them.
 
 from typing import get_args
 

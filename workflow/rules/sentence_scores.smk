@@ -1,15 +1,15 @@
-"""Links and translations are scored against gold."""
+# Links and translations are scored against gold.
 
 
 rule evaluate_links:
     input:
         LINKS,
     output:
-        PAIR + "/metrics/alignment-{model}.json",
+        f"{PAIR}/metrics/alignment-{{model}}.json",
     log:
-        LOGS + "/evaluate_links/{pair}.{model}.log",
+        f"{LOGS}/evaluate_links/{{pair}}.{{model}}.log",
     benchmark:
-        TIMES + "/evaluate_links/{pair}.{model}.tsv"
+        f"{TIMES}/evaluate_links/{{pair}}.{{model}}.tsv"
     wildcard_constraints:
         pair=one_of(pairs_with("gold_links")),
     localrule: True
@@ -28,11 +28,11 @@ rule evaluate_translations:
     input:
         TRANSLATIONS,
     output:
-        PAIR + "/metrics/translation-{system}.json",
+        f"{PAIR}/metrics/translation-{{system}}.json",
     log:
-        LOGS + "/evaluate_translations/{pair}.{system}.log",
+        f"{LOGS}/evaluate_translations/{{pair}}.{{system}}.log",
     benchmark:
-        TIMES + "/evaluate_translations/{pair}.{system}.tsv"
+        f"{TIMES}/evaluate_translations/{{pair}}.{{system}}.tsv"
     localrule: True
     conda:
         ENV
@@ -50,13 +50,15 @@ rule evaluate_translations:
 rule compare_translations:
     """Paired bootstrap tests between a pair's systems."""
     input:
-        systems=lambda w: expand(TRANSLATIONS, pair=w.pair, system=PAIRS[w.pair].settings.tested_systems),
+        systems=lambda w: expand(
+            TRANSLATIONS, pair=w.pair, system=PAIRS[w.pair].settings.tested_systems
+        ),
     output:
-        PAIR + "/metrics/translations.json",
+        f"{PAIR}/metrics/translations.json",
     log:
-        LOGS + "/compare_translations/{pair}.log",
+        f"{LOGS}/compare_translations/{{pair}}.log",
     benchmark:
-        TIMES + "/compare_translations/{pair}.tsv"
+        f"{TIMES}/compare_translations/{{pair}}.tsv"
     localrule: True
     conda:
         ENV
@@ -73,7 +75,9 @@ rule compare_translations:
 
 ALIGNMENTS = [
     *expand(LINKS, pair=pairs_with("parallel"), model=CONFIG.alignment.models),
-    *expand(rules.evaluate_links.output, pair=pairs_with("gold_links"), model=CONFIG.alignment.models),
+    *expand(
+        rules.evaluate_links.output, pair=pairs_with("gold_links"), model=CONFIG.alignment.models
+    ),
 ]
 TRANSLATION_SCORES = [
     path.format(pair=name, system=system)

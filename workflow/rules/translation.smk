@@ -1,18 +1,18 @@
-"""The translator `best`, from parallel text or by back-translation, and every system's output."""
+# The translator `best`, from parallel text or by back-translation, and every system's output.
 
 TRANSLATING, BACK_TRANSLATING = CONFIG.translation, CONFIG.translation.back_translation
 STARTING_LEXICON = SCORES.replace("{method}", BACK_TRANSLATING.lexicon)
-SYNTHETIC = PAIR + "/parallel/synthetic.safetensors"
+SYNTHETIC = f"{PAIR}/parallel/synthetic.safetensors"
 TRAINING_PAIRS = lambda w: BITEXT if PAIRS[w.pair].settings.parallel else SYNTHETIC
 
 
 rule check_language_model:
     output:
-        RUN + "/checks/language-models/{language}.json",
+        f"{RUN}/checks/language-models/{{language}}.json",
     log:
-        LOGS + "/check_language_model/{language}.log",
+        f"{LOGS}/check_language_model/{{language}}.log",
     benchmark:
-        TIMES + "/check_language_model/{language}.tsv"
+        f"{TIMES}/check_language_model/{{language}}.tsv"
     conda:
         ENV
     threads: 1
@@ -33,9 +33,9 @@ rule back_translate:
     output:
         SYNTHETIC,
     log:
-        LOGS + "/back_translate/{pair}.log",
+        f"{LOGS}/back_translate/{{pair}}.log",
     benchmark:
-        TIMES + "/back_translate/{pair}.tsv"
+        f"{TIMES}/back_translate/{{pair}}.tsv"
     conda:
         ENV
     threads: 8
@@ -60,9 +60,9 @@ rule rank_by_back_translation:
         table=METHOD,
         verdict=VERDICT,
     log:
-        LOGS + "/rank_by_back_translation/{pair}.{method}.log",
+        f"{LOGS}/rank_by_back_translation/{{pair}}.{{method}}.log",
     benchmark:
-        TIMES + "/rank_by_back_translation/{pair}.{method}.tsv"
+        f"{TIMES}/rank_by_back_translation/{{pair}}.{{method}}.tsv"
     wildcard_constraints:
         method="bootstrapped",
     conda:
@@ -79,11 +79,11 @@ rule train_network:
     input:
         TRAINING_PAIRS,
     output:
-        PAIR + "/networks/best.safetensors",
+        f"{PAIR}/networks/best.safetensors",
     log:
-        LOGS + "/train_network/{pair}.log",
+        f"{LOGS}/train_network/{{pair}}.log",
     benchmark:
-        TIMES + "/train_network/{pair}.tsv"
+        f"{TIMES}/train_network/{{pair}}.tsv"
     conda:
         ENV
     threads: 4
@@ -103,7 +103,9 @@ rule train_network:
 rule train_best:
     input:
         pairs=TRAINING_PAIRS,
-        aligner=lambda w: ALIGNER.replace("{model}", "best") if PAIRS[w.pair].settings.parallel else [],
+        aligner=lambda w: (
+            ALIGNER.replace("{model}", "best") if PAIRS[w.pair].settings.parallel else []
+        ),
         network=rules.train_network.output,
         dev=lambda w: DEV_SENTENCES if PAIRS[w.pair].settings.dev else [],
         # With parallel text, captions are left out unless the language has plain text too.
@@ -115,9 +117,9 @@ rule train_best:
     output:
         TRANSLATOR.replace("{system}", "best"),
     log:
-        LOGS + "/train_best/{pair}.log",
+        f"{LOGS}/train_best/{{pair}}.log",
     benchmark:
-        TIMES + "/train_best/{pair}.tsv"
+        f"{TIMES}/train_best/{{pair}}.tsv"
     conda:
         ENV
     threads: 8
@@ -137,11 +139,11 @@ rule export_language_model:
     input:
         rules.train_best.output,
     output:
-        PAIR + "/language-model.arpa",
+        f"{PAIR}/language-model.arpa",
     log:
-        LOGS + "/export_language_model/{pair}.log",
+        f"{LOGS}/export_language_model/{{pair}}.log",
     benchmark:
-        TIMES + "/export_language_model/{pair}.tsv"
+        f"{TIMES}/export_language_model/{{pair}}.tsv"
     conda:
         ENV
     threads: 1
@@ -159,9 +161,9 @@ rule translate:
     output:
         TRANSLATIONS,
     log:
-        LOGS + "/translate/{pair}.{system}.log",
+        f"{LOGS}/translate/{{pair}}.{{system}}.log",
     benchmark:
-        TIMES + "/translate/{pair}.{system}.tsv"
+        f"{TIMES}/translate/{{pair}}.{{system}}.tsv"
     conda:
         ENV
     threads: 8
