@@ -20,6 +20,7 @@ dependencies:
       - pandas==3.1.2
       - pillow==13.1.0
       - pillow-heif==1.9.0
+      - platformdirs==4.16.0
       - pyarrow==27.0.0
       - pycocoevalcap==1.2
       - pydantic==2.14.4

@@ -86,7 +86,11 @@ def test_the_captioners_vectors_count():
 
 
 def test_words_beyond_the_learning_words_are_translated_too():
-    assert accuracy(learn(learning_words=45)) > 0.9
+    learned = learn(learning_words=60)  # enough to hold some plurals, which no photo shows
+    beyond = [meaning for meaning, word in SOURCE.words.items() if word in learned[1].words[60:]]
+
+    assert len(beyond) > 20
+    assert accuracy(learned, beyond) > 0.9
 
 
 def test_scores_repeat_and_survive_saving(tmp_path):

@@ -5,6 +5,7 @@ import pytest
 from translation.chunks import paper
 
 from pictolex.alignment.bitext import Bitext, Text, offsets_of
+from pictolex.alignment.hmm import RESERVE
 from pictolex.translation.chunks.chunkings import Chunkings
 from pictolex.translation.chunks.inside import pack, unpack
 from pictolex.translation.chunks.training import ExpectationStep
@@ -87,7 +88,9 @@ def test_exact_em_never_lowers_the_likelihood_and_keeps_tables_normalized():
     assert (np.diff(likelihoods[1:]) > 0).all()
     for name in model.shapes.keys() - {"head_choice", "unseen", "lexicon"}:
         np.testing.assert_allclose(model[name].sum(axis=-1), 1, atol=1e-6)
-    np.testing.assert_allclose(model["lexicon"][:-1].reshape(3, 4).sum(axis=1), 1, atol=1e-6)
+    seen = model.part(counts, "lexicon")[:-1].reshape(3, 4).sum(axis=1)
+    shares = model["lexicon"][:-1].reshape(3, 4).sum(axis=1)
+    np.testing.assert_allclose(shares, seen / (seen + RESERVE), atol=0.01)
 
 
 def test_every_word_is_counted_once_whatever_the_threads():
