@@ -97,7 +97,7 @@ def train_hmm(
     sides = tuple(Vocabulary(np.ones(len(own), np.float32), own) for own in classes)
     translation, jumps = np.ones((len(pairs.columns), 2), np.float32), None
     rounds = settings.model1_rounds + (0 if model1_only else settings.hmm_rounds)
-    for done in tqdm(range(rounds), "Model 1 and HMM", disable=None, leave=False):
+    for done in tqdm(range(rounds), "Model 1 and HMM", leave=False):
         if done == settings.model1_rounds:
             jumps = initial_jumps(settings.classes)
         counts = make_lattice(grid, translation, sides, jumps).expected_counts(threads)

@@ -87,7 +87,7 @@ def train_direction(
     tables = tables._replace(translation=model.tables.translation, null=model.tables.null)
     rounds = [True] * hmm.settings.model3_rounds
     rounds += [] if model3_only else [False] * hmm.settings.model4_rounds
-    for model3 in tqdm(rounds, "Models 3 and 4", disable=None, leave=False):
+    for model3 in tqdm(rounds, "Models 3 and 4", leave=False):
         tables = tables._replace(model3=model3)
         tables = estimate(tables, expected_counts(tables, grid, links, threads))
     return Model4(tables._replace(model3=model3_only), model.jumps)

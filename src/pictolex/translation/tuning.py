@@ -39,7 +39,7 @@ def tune(
     """
     pool, size = Pool(references), np.abs(weights).sum()
     best, best_score = weights, -np.inf
-    for remaining in tqdm(range(rounds, -1, -1), "Tuning", unit="round", disable=None):
+    for remaining in tqdm(range(rounds, -1, -1), "Tuning", unit="round"):
         known = len(pool)
         score = pool.add(decode(weights))
         if score > best_score:

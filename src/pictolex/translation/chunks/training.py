@@ -45,7 +45,7 @@ def train_chunk_model(
             f"No sentence pair can be cut into chunks of up to {settings.size} words. Each side "
             f"needs 1 to {MAX_WORDS} words, and at most {settings.size} times the other's."
         )
-    for done in trange(settings.rounds + 1, desc="Chunk model", unit="round", disable=None):
+    for done in trange(settings.rounds + 1, desc="Chunk model", unit="round"):
         counts, likelihood = step(model, settings.reach, done % ROUNDS_BETWEEN_SEARCHES == 0)
         log.info("After %d rounds: perplexity %.2f", done, np.exp(-likelihood / step.words))
         if done < settings.rounds:

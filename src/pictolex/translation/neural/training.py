@@ -39,7 +39,7 @@ def train_network(
     batches = [
         (own, rows) for own in epochs for rows in _batches(own, settings.batch_words, random)
     ]
-    for step, (own, rows) in enumerate(tqdm(batches, "Training the network", disable=None)):
+    for step, (own, rows) in enumerate(tqdm(batches, "Training the network")):
         _backpropagate(working, own.select(rows), device)
         done = (step + 0.5) / len(batches)
         optimizer.step(settings.learning_rate * min(done / WARM_UP, 1, 1.5 * (1 - done)))

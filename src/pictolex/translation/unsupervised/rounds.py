@@ -72,7 +72,7 @@ def back_translate(
     texts = [cut_into_pieces(text)[0] for text in texts]
     random, weights = np.random.default_rng(seed), SEED_WEIGHTS
     search = PhraseSearchSettings(beam=8, tries=50, options=10, window=settings.window)
-    for done in trange(1, settings.rounds + 1, desc="Back-translating", disable=None):
+    for done in trange(1, settings.rounds + 1, desc="Back-translating"):
         size = settings.last_sentences if done == settings.rounds else settings.sentences
         samples = [text.select(random.permutation(len(text))[:size]) for text in texts]
         decoders = [_Decoder(model, weights, search, threads) for model in models]
