@@ -7,6 +7,7 @@ import pytest
 
 from pictolex.alignment.agreement import train_best
 from pictolex.alignment.bitext import Bitext, Text
+from pictolex.alignment.links import Links
 from pictolex.config.alignment import FAST
 from pictolex.config.translation import (
     BackTranslationSettings,
@@ -25,7 +26,12 @@ from pictolex.translation.phrases.training import learn_target
 from pictolex.translation.translator import save_translator
 from pictolex.translation.unsupervised.bootstrapped import add_links
 from pictolex.translation.unsupervised.rounds import back_translate
-from pictolex.translation.unsupervised.synthetic import Synthetic
+from pictolex.translation.unsupervised.synthetic import (
+    FUNCTION_WORDS,
+    SOURCE_TEXT,
+    TARGET_TEXT,
+    Synthetic,
+)
 
 ADJECTIVES, VERBS = ["red", "old", "big", "wet"], ["sees", "holds", "paints"]
 AGENTS, THINGS = ["man", "girl", "dog", "cook"], ["ball", "hat", "kite", "drum"]
@@ -169,7 +175,7 @@ def test_back_translation_corrects_the_lexicon_it_starts_from(tmp_path):
     assert (tmp_path / "1").read_bytes() == (tmp_path / "3").read_bytes()
 
     synthetic = Synthetic.load(tmp_path / "1")
-    assert sorted(synthetic.into_real_text.target.sentences()) == sorted(target)
+    assert sorted(synthetic.into_real_text(0).target.sentences()) == sorted(target)
     best = add_links(lexicon, synthetic).rows(np.arange(len(WORDS))).argmax(axis=1)
     assert best.tolist() == list(range(len(WORDS)))
     translator = Recipe(SETTINGS, target_text=target).from_synthetic(synthetic)
@@ -177,3 +183,17 @@ def test_back_translation_corrects_the_lexicon_it_starts_from(tmp_path):
     save_translator(tmp_path / "best", translator)
     inflected = load_translator(tmp_path / "best")[0].translate([["COOKS", "KITE", "HOLDS"]])
     assert inflected == [["the", "cook", "holds", "the", "kite"]]
+
+
+def test_the_network_sees_synonyms_that_the_decoder_never_chose():
+    common = [f"word{n}" for n in range(FUNCTION_WORDS)]
+    source = [[*common, "VAN"]] * 50 + [[*common, "LORRY"]] * 200 + [common]
+    target = [[*common, "truck"]] * 250 + [common]
+    links = Links.from_lists([[(n, n) for n in range(len(words))] for words in source])
+    origins = np.repeat([SOURCE_TEXT, TARGET_TEXT], [50, 201])
+    synthetic = Synthetic(Bitext.from_sentences(source, target), links, origins, 0.0, None)
+
+    varied = list(synthetic.into_real_text(0).source.sentences())
+
+    assert all(words[: len(common)] == common for words in varied)
+    assert 70 < sum(words[-1] == "VAN" for words in varied) < 130

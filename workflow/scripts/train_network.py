@@ -5,7 +5,8 @@ from pictolex.translation.best.network import write_network
 from pictolex.translation.unsupervised.synthetic import Synthetic
 
 with job(snakemake) as (inputs, output, params):
-    bitext = (
-        Synthetic.load(inputs[0]).into_real_text if params.synthetic else Bitext.load(inputs[0])
-    )
+    if params.synthetic:
+        bitext = Synthetic.load(inputs[0]).into_real_text(params.seed)
+    else:
+        bitext = Bitext.load(inputs[0])
     write_network(output[0], bitext, params.settings, params.synthetic, params.device, params.seed)
