@@ -97,3 +97,11 @@ def test_the_reference_is_current():
     assert (ROOT / "config/README.md").read_text("utf-8").splitlines() == "\n".join(
         reference()
     ).splitlines()
+
+
+def test_the_thorough_preset_yields_to_what_the_config_says(tmp_path):
+    settings = load(tmp_path, LEAST + "preset: thorough\nrefinement: {rounds: 7}\n")
+
+    assert settings.method == "bootstrapped"
+    assert (settings.refinement.rounds, settings.refinement.context_words) == (7, 1500)
+    assert load(tmp_path, LEAST).method == "refined"

@@ -13,6 +13,7 @@ from pydantic import (
     NonNegativeInt,
     PositiveInt,
     StringConstraints,
+    model_validator,
 )
 
 from pictolex.config.alignment import AlignmentSettings
@@ -42,6 +43,10 @@ Method = Literal[
 ]
 UNTRAINED_METHODS: tuple[Method, ...] = ("cnn-mean", "cnn-avgmax", "quick")
 CAPTIONER_METHODS: tuple[Method, ...] = ("linguistic", "visual", "fused")
+THOROUGH: dict[str, Any] = {
+    "method": "bootstrapped",
+    "refinement": {"rounds": 10, "context_words": 1500},
+}
 
 
 def _named_entries(entries: Any) -> Any:
@@ -49,6 +54,12 @@ def _named_entries(entries: Any) -> Any:
     if not isinstance(entries, Mapping):
         return entries
     return {"no" if key is False else key: value or {} for key, value in entries.items()}
+
+
+def _laid_over(given: Any, preset: Any) -> Any:
+    if not (isinstance(given, Mapping) and isinstance(preset, Mapping)):
+        return given
+    return {**preset, **{key: _laid_over(value, preset.get(key)) for key, value in given.items()}}
 
 
 def _in_key_order(entries: dict[str, Any]) -> dict[str, Any]:
@@ -117,6 +128,9 @@ class RunSettings(Settings):
     """The folder that relative paths of data start from."""
     cache_dir: Folder = Path("results/_cache")
     """Where image features and encoder weights are kept. Runs can share it."""
+    preset: Literal["default", "thorough"] = "default"
+    """`thorough` takes the method `bootstrapped`, with 10 rounds of refinement on 1,500 context
+    words. Settings that the config gives still hold."""
     method: Method = "refined"
     """The method behind `lexicon.tsv`. A pair without captions uses `aligned`."""
     compare: Annotated[tuple[Method, ...], BeforeValidator(as_list)] | None = None
@@ -139,6 +153,13 @@ class RunSettings(Settings):
     evaluation: EvaluationSettings = Field(default_factory=EvaluationSettings)
     report: ReportSettings = Field(default_factory=ReportSettings)
     demo: DemoSettings | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_preset(cls, config: Any) -> Any:
+        if isinstance(config, Mapping) and config.get("preset") == "thorough":
+            return _laid_over(config, THOROUGH)
+        return config
 
     @property
     def directions(self) -> dict[str, Pair]:
