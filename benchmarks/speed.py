@@ -61,7 +61,7 @@ def on_few_photos(run: Run, count: int, **settings: object) -> Run:
         names = [n for n in (data / language["only_images"]).read_text().split() if n in present]
         listed = run.folder / f"{code}-{count}.txt"
         listed.write_text("\n".join(names[:count]))
-        languages[code] = language | {"only_images": str(listed), "validation": None, "test": None}
+        languages[code] = language | {"only_images": str(listed), "test": None}
     return run.changed(languages=languages, **settings)
 
 
@@ -137,7 +137,7 @@ def loss(run: Run, _: Baseline) -> None:
     """Whether the fast recipe learns as much from the same data as the baseline's does."""
     recipes = {"ours": {}, "plain": {"captions_per_photo": 1, "precision": "float32"}}
     for name, recipe in recipes.items():
-        own = run.changed(run=f"loss-{name}", captioner=WIDE | recipe)
+        own = on_few_photos(run, 1000, run=f"loss-{name}", captioner=WIDE | recipe)
         own.make("captioners/joint/curve.json")
         [epoch] = CURVE.read(own.results / "captioners/joint/curve.json")["epochs"]
         show(f"Validation loss after an epoch, {name}", f"{epoch['validation_loss']:.3f}")

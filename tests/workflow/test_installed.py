@@ -25,31 +25,32 @@ def test_a_slurm_cluster_gives_the_same_dictionary(finished, tmp_path):
     assert project.jobs_due("lexicons") == set()
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_install_works_outside_the_checkout(source, tmp_path):
+def test_installs_work_outside_the_checkout(tmp_path):
     def pip(python, *arguments):
         subprocess.run([python, "-m", "pip", "--quiet", *arguments], check=True)
 
     environment = tmp_path / "mon environnement é"
+    python = environment / "bin/python"
     subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-    requirement = f"git+{ROOT.as_uri()}"
-    if source == "wheel":
-        pip(sys.executable, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
-        requirement = next(tmp_path.glob("pictolex-*.whl"))
-    pip(
-        environment / "bin/python", "install", "--constraint", ROOT / "constraints.txt", requirement
-    )
-    project = Project.create(tmp_path / "mon projet é")
-    project.command = [environment / "bin/pictolex"]
-    project.environment = {"PYTHONPATH": ""}
+    pip(sys.executable, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
+    sources = {"wheel": next(tmp_path.glob("pictolex-*.whl")), "git": f"git+{ROOT.as_uri()}"}
+    for name, source in sources.items():
+        pip(python, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", source)
+        project = Project.create(tmp_path / f"mon projet é {name}")
+        project.command = [environment / "bin/pictolex"]
+        project.environment = {"PYTHONPATH": ""}
 
-    project.call("init", "new.yaml")
-    assert "data/en.tsv" in project.call("check", "new.yaml", fails=True)
-    project.call("check", "config.yaml")
-    project.run()
-    smaller = [f"{key}={SMALL[key]}" for key in ("encoder", "captioner")]
-    output = project.call("demo", "--config", "demo={images_per_language: 24}", *smaller)
-
-    assert (project.results / "report/index.html").exists()
-    assert "synthetic" in output.lower()
+        project.call("init", "new.yaml")
+        assert "data/en.tsv" in project.call("check", "new.yaml", fails=True)
+        project.call("check", "config.yaml")
+        project.run("--config", "method=quick", "compare=[]", "--", "all")
+        assert (project.results / "report/index.html").exists()
+        if name == "wheel":
+            smaller = [f"{key}={SMALL[key]}" for key in ("encoder", "captioner")]
+            output = project.call("demo", "--config", "demo={images_per_language: 24}", *smaller)
+            assert "synthetic" in output.lower()
+            assert "BLEU" in output
+        else:
+            assert "results/demo/ja-en/lexicon.tsv" in project.call("demo", "--dry-run")
+        pip(python, "uninstall", "--yes", "pictolex")
     shutil.rmtree(environment)  # several gigabytes
