@@ -109,7 +109,7 @@ def _language(run, code, words, data, photos=30):
         "split": ["train"] * len(words),
         "image": [f"{number % photos}.jpg" for number in range(len(words))],
         "digest": [f"{code}{number % photos}" for number in range(len(words))],
-        "text": [f"{word.capitalize()}, {word}x." for word in words],
+        "text": [f"{word.capitalize()}, {word}x.".replace("&", "&amp;") for word in words],
         "tokens": [[word, "rare"] for word in words],
     }
     paths = [run.path / "languages" / code / f"{n}.parquet" for n in ("captions", "vocabulary")]
