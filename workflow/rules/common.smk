@@ -1,6 +1,8 @@
 # The settings, and the paths and lookups that all rules share.
 
+import os
 import re
+import shlex
 import sys
 from functools import cache
 
@@ -16,6 +18,11 @@ try:
         refresh_demo_data(CONFIG.data_dir, CONFIG.demo, CONFIG.cache_dir)
 except PictolexError as error:
     sys.exit(str(error))
+
+# Snakemake starts each script with this path unquoted, which fails if it holds a space.
+if shlex.quote(sys.executable) != sys.executable:
+    python_folder, sys.executable = os.path.split(sys.executable)
+    os.environ["PATH"] = os.pathsep.join([python_folder, *os.get_exec_path()])
 
 PAIRS = CONFIG.directions
 FEATURES = FeatureCache(CONFIG.encoder, CONFIG.cache_dir, CONFIG.device)
