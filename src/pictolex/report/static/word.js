@@ -27,7 +27,7 @@ function heatMap(encoded) {
   const weights = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
   const side = Math.round(Math.sqrt(weights.length));
   const veil = new ImageData(side, side);
-  weights.forEach((weight, cell) => veil.data.set([12, 16, 32, 0.75 * (255 - weight)], 4 * cell));
+  weights.forEach((weight, cell) => veil.data.set([12, 16, 32, 180 * (1 - Math.sqrt(weight / 255))], 4 * cell));
   const grid = element("canvas", { width: side, height: side });
   grid.getContext("2d").putImageData(veil, 0, 0);
   const canvas = element("canvas", { width: 64, height: 64, className: "heat" });
