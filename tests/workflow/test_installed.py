@@ -35,7 +35,7 @@ def test_installs_work_outside_the_checkout(tmp_path):
     pip(sys.executable, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
     sources = {"wheel": next(tmp_path.glob("pictolex-*.whl")), "git": f"git+{ROOT.as_uri()}"}
     for name, source in sources.items():
-        pip(python, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", source)
+        pip(python, "install", "--constraint", ROOT / "constraints.txt", source)
         project = Project.create(tmp_path / f"mon projet é {name}")
         project.command = [environment / "bin/pictolex"]
         project.environment = {"PYTHONPATH": ""}
