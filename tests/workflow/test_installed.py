@@ -51,6 +51,6 @@ def test_installs_work_outside_the_checkout(tmp_path):
             assert "synthetic" in output.lower()
             assert "BLEU" in output
         else:
-            assert "results/demo/ja-en/lexicon.tsv" in project.call("demo", "--dry-run")
+            assert "demo/ja-en/lexicon.tsv" in project.call("demo", "--dry-run", "--quiet=host")
         pip(python, "uninstall", "--yes", "pictolex")
     shutil.rmtree(environment)  # several gigabytes
