@@ -19,5 +19,6 @@ pairs:
   fr-en: {gold: gold/fr-en.tsv}
   ja-en: {gold: gold/ja-en.tsv}
 
+compare: [cnn-mean, fused, aligned]  # without this line, every method
 alignment: {models: best}
 evaluation: {meteor: false}  # it needs Java
