@@ -2,7 +2,6 @@
 # listed: Snakemake adds the place where it is installed to each job's module path.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - openjdk  # for METEOR
