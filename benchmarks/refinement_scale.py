@@ -23,7 +23,7 @@ TOKENS_PER_WORD, CAPTION_LENGTH, CAPTIONS_PER_PHOTO = 60, 12, 5
 ENDINGS = ("", "e", "en", "s")
 
 
-def generate(words: int, seed: int) -> tuple[Corpus, np.ndarray, WordVectors]:
+def generate(words: int, seed: int) -> tuple[Corpus, WordVectors]:
     """Half as many forms again lie outside the vocabulary."""
     rng, letters = np.random.default_rng(seed), list("abcdefghiklmnoprstuvwz")
     stems = ("".join(rng.choice(letters, rng.integers(4, 10))) for _ in range(words // 2))
@@ -38,20 +38,22 @@ def generate(words: int, seed: int) -> tuple[Corpus, np.ndarray, WordVectors]:
     table = pa.table({"image": photos, "digest": photos, "tokens": captions})
     corpus = Corpus(table, forms[:words].tolist(), counts[:words])
     vectors = rng.standard_normal((2, words, 256), np.float32)
-    features = rng.random((len(corpus.photos), 2048), np.float32)
-    return corpus, features, WordVectors(corpus.words, corpus.counts, *vectors)
+    return corpus, WordVectors(corpus.words, corpus.counts, *vectors)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", type=int)
     words = parser.parse_args().words
-    corpora, features, vectors = zip(generate(words, 0), generate(words, 1), strict=True)
-    start = time.process_time()
-    scores = refine(corpora, features, RefinementSettings(), vectors)
+    corpora, vectors = zip(generate(words, 0), generate(words, 1), strict=True)
+    rng, start = np.random.default_rng(2), time.process_time()
+    features = (rng.random((len(corpus.photos), 2048), np.float32) for corpus in corpora)
+    scores = refine(corpora, tuple(features), RefinementSettings(), vectors)
     with tempfile.TemporaryDirectory() as folder:
         scores.save(Path(folder, "scores"))
         write_with_confidence(Path(folder, "table"), Path(folder, "verdict"), scores, *corpora)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-    print(f"{words:,} words, {len(corpora[0].tokens):,} tokens and {len(features[0]):,} photos")
+    print(
+        f"{words:,} words, {len(corpora[0].tokens):,} tokens and {len(corpora[0].photos):,} photos"
+    )
     print(f"{time.process_time() - start:.0f} CPU seconds, {peak:.2f} GB at most")

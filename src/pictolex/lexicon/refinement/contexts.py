@@ -1,5 +1,6 @@
 """Words that keep the same company, once that company is translated by the anchors."""
 
+from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
@@ -46,25 +47,24 @@ def with_edge(usage: Usage, table: sparse.csr_array) -> sparse.csr_array:
     return sparse.block_diag([table, np.ones((1, 1), np.float32)], format="csr")
 
 
-def neighbour_profiles(usage: Usage, named: sparse.csr_array) -> list[np.ndarray]:
+def neighbour_profiles(usage: Usage, named: sparse.csr_array) -> Iterator[np.ndarray]:
     """For each place beside a word, its association with the concepts found there."""
-    return [roots((usage.lending @ (place @ named)).toarray()) for place in usage.neighbours]
+    return (roots((usage.lending @ (place @ named)).toarray()) for place in usage.neighbours)
 
 
 def neighbour_evidence(
     source: Usage, target: Usage, named: tuple[sparse.csr_array, sparse.csr_array], anchors: Anchors
 ) -> Product:
     """Word order is learned: each target place is the blend of source places that predicts it."""
-    ours, theirs = neighbour_profiles(source, named[0]), neighbour_profiles(target, named[1])
-    blends = np.linalg.lstsq(
-        np.column_stack([place[anchors.sources].ravel() for place in ours]),
-        np.column_stack([place[anchors.targets].ravel() for place in theirs]),
-    )[0]
-    places = [
-        _narrowed(reduce(np.add, map(np.multiply, blend, ours)), place, PLACE_WIDTH)
-        for blend, place in zip(blends.T, theirs, strict=True)
-    ]
-    whole = added(*places)
+    ours = list(neighbour_profiles(source, named[0]))
+    anchored = np.array([place[anchors.sources].ravel() for place in ours], np.float64)
+    inverse = np.linalg.pinv(anchored @ anchored.T)
+
+    def matched(theirs: np.ndarray) -> Product:
+        blend = (inverse @ (anchored @ theirs[anchors.targets].ravel())).astype(np.float32)
+        return _narrowed(reduce(np.add, map(np.multiply, blend, ours)), theirs, PLACE_WIDTH)
+
+    whole = added(*map(matched, neighbour_profiles(target, named[1])))
     return cosine(whole.source, whole.target)
 
 

@@ -28,6 +28,7 @@ def refine(
     Each tuple is for the source and then the target; a row of `features` is a photo.
     """
     whole = Scorer.of(corpora, features, settings, vectors, known)
+    del features  # 8 kB a photo, freed here if the caller keeps no reference
     frequent, anchors = whole.most_frequent(settings.learning_words), None
     for share in tqdm(np.linspace(*ANCHOR_SHARES, settings.rounds), "Refining", unit="round"):
         _, targets, values = frequent.score(anchors)

@@ -16,8 +16,9 @@ def whitened(source: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.nda
 
     Each side has its own mean taken off: a difference between two collections is no evidence.
     """
-    sides = [unit_rows(np.sign(side) * np.sqrt(np.abs(side))) for side in (source, target)]
-    sides = [side - side.sum(axis=0) / max(len(side), 1) for side in sides]
+    sides = [unit_rows(np.copysign(np.sqrt(np.abs(side)), side)) for side in (source, target)]
+    for side in sides:
+        side -= side.sum(axis=0) / max(len(side), 1)
     axes, variances = principal_axes(*sides, most=WIDTH)
     projection = axes / variances**WHITENING
     return unit_rows(sides[0] @ projection), unit_rows(sides[1] @ projection)
