@@ -22,11 +22,14 @@ from PIL import Image
 from pictolex.captioner.stored import CURVE
 from pictolex.captioner.words import OCCURRENCES
 from pictolex.corpus.tables import Corpus
+from pictolex.evaluation.lexicon import LEXICON_METRICS
 
 PHOTOS = Path(__file__).parent.parent / "config/benchmarks/photos-de-en.yaml"
 LANGUAGES = ("de", "en")
 BASELINE_EPOCHS = 8
 WIDE = {"width": 512, "attention_width": 512, "epochs": 1}
+# The baseline draws each caption on its own. The default keeps a photo's captions together.
+BATCHES = {"plain": {"captions_per_photo": 1}, "grouped": {}}
 
 
 @dataclass(frozen=True)
@@ -53,19 +56,7 @@ def encoded(run: Run) -> int:
     return sum(json.loads((run.results / "features/plan.json").read_text())["shard_sizes"])
 
 
-def on_few_photos(run: Run, count: int, **settings: object) -> Run:
-    """Another run on each language's first photos, with as large a vocabulary as they allow."""
-    data, languages = Path(run.config["data_dir"]), {}
-    present = {path.name for path in (data / "photos").iterdir()}
-    for code, language in run.config["languages"].items():
-        names = [n for n in (data / language["only_images"]).read_text().split() if n in present]
-        listed = run.folder / f"{code}-{count}.txt"
-        listed.write_text("\n".join(names[:count]))
-        languages[code] = language | {"only_images": str(listed), "test": None}
-    return run.changed(languages=languages, **settings)
-
-
-def defaults(run: Run, baseline: Baseline) -> None:
+def from_scratch(run: Run, baseline: Baseline, work: str) -> None:
     rates = {stage: baseline.rate(stage) for stage in ("features", "train", "localize")}
     whole = run.make("de-en/lexicon.tsv")
     photos, epoch = encoded(run), tokens(run)
@@ -75,24 +66,32 @@ def defaults(run: Run, baseline: Baseline) -> None:
         "localize": epoch / rates["localize"],
     }
     total = sum(implied.values())
-    show(
-        "Empty cache to lexicon.tsv",
-        f"{whole.seconds:.0f} s, against {total:.0f} s",
-        whole,
-        total / whole.seconds,
-    )
+    show(work, f"{whole.seconds:.0f} s, against {total:.0f} s", whole, total / whole.seconds)
     for rule, theirs in implied.items():
         ours = sum(run.job_seconds(rule))
         rate = f", {photos / ours:.0f} images/s" if rule == "encode_photos" else ""
         show(f"  {rule}", f"{ours:.0f} s{rate}, against {theirs:.0f} s", ratio=theirs / ours)
+
+
+def show_precision(run: Run) -> None:
+    """What a faster recipe must not cost."""
+    for method in ("visual", "fused", "refined"):
+        run.make(target := f"de-en/metrics/{method}.json")
+        [scores] = LEXICON_METRICS.read(run.results / target)["dictionaries"].values()
+        show(f"  P@1 of {method}", f"{scores['whole_vocabulary']['p@1']:.1f}")
+
+
+def defaults(run: Run, baseline: Baseline) -> None:
+    from_scratch(run, baseline, "Empty cache to lexicon.tsv")
     again = run.make("de-en/lexicon.tsv")
     show("A second run with nothing to do", f"{again.seconds:.1f} s", again)
 
     rest = run.make("all")
     show("Every other method, the scores and the report", f"{rest.seconds:.0f} s", rest)
-    for rule in sorted({path.stem for path in (run.results / "benchmarks").iterdir()} - {*implied}):
+    for rule in sorted(path.stem for path in (run.results / "benchmarks").iterdir()):
         seconds = run.job_seconds(rule)
         show(f"  {rule}", f"{min(seconds):.1f} to {max(seconds):.1f} s a job")
+    show_precision(run)
 
 
 def commands(run: Run, _: Baseline) -> None:
@@ -110,19 +109,34 @@ def commands(run: Run, _: Baseline) -> None:
         show(f"pictolex {arguments[0]}", f"{taken.seconds:.2f} s", taken)
 
 
+def exact(run: Run, _: Baseline) -> None:
+    """Algorithm 1 on every occurrence, with the captioner that `defaults` left."""
+    run = run.changed(localization={"max_occurrences": None})
+    taken = run.make("de-en/lexicon.tsv")
+    show("Algorithm 1, exact, default width", f"{sum(run.job_seconds('localize')):.0f} s", taken)
+    show_precision(run)
+
+
+def validation_loss(run: Run) -> float:
+    epochs = CURVE.read(run.results / "captioners/joint/curve.json")["epochs"]
+    return float(min(epoch["validation_loss"] for epoch in epochs))
+
+
 def wide(run: Run, baseline: Baseline, precision: str = "auto") -> None:
     """The baseline's own network, which is the paper's, on the vocabulary size that it assumes."""
-    exact = {"max_occurrences": None, "precision": precision}
-    run = run.changed(run=f"wide-{precision}", captioner=WIDE | {"precision": precision})
-    run = run.changed(localization=exact, photos_per_job=1024)
-    taken = run.make("captioners/joint/model.safetensors")
-    rate = tokens(run) / sum(run.job_seconds("train"))
-    show(
-        f"Training, width 512, {precision}",
-        f"{rate:,.0f} tokens/s",
-        taken,
-        rate / baseline.rate("train"),
-    )
+    every = {"max_occurrences": None, "precision": precision}
+    run = run.changed(localization=every, photos_per_job=1024)
+    for batches, recipe in BATCHES.items():
+        captioner = WIDE | recipe | {"precision": precision}
+        run = run.changed(run=f"wide-{precision}-{batches}", captioner=captioner)
+        taken = run.make("captioners/joint/model.safetensors")
+        rate = tokens(run) / sum(run.job_seconds("train"))
+        show(
+            f"Training, width 512, {precision}, {batches} batches",
+            f"{rate:,.0f} tokens/s, loss {validation_loss(run):.3f}",
+            taken,
+            rate / baseline.rate("train"),
+        )
 
     shard = "languages/en/shards/0.parquet"
     taken = run.make(shard)
@@ -134,19 +148,19 @@ def wide(run: Run, baseline: Baseline, precision: str = "auto") -> None:
 
 
 def loss(run: Run, _: Baseline) -> None:
-    """Whether the fast recipe learns as much from the same data as the baseline's does."""
-    recipes = {"ours": {}, "plain": {"captions_per_photo": 1, "precision": "float32"}}
-    for name, recipe in recipes.items():
-        own = on_few_photos(run, 1000, run=f"loss-{name}", captioner=WIDE | recipe)
+    """Whether a whole training learns as much from grouped batches as from the baseline's."""
+    for batches, recipe in BATCHES.items():
+        own = run.changed(run=f"loss-{batches}", captioner=recipe) if recipe else run
         own.make("captioners/joint/curve.json")
-        [epoch] = CURVE.read(own.results / "captioners/joint/curve.json")["epochs"]
-        show(f"Validation loss after an epoch, {name}", f"{epoch['validation_loss']:.3f}")
+        show(f"Validation loss at the end, {batches} batches", f"{validation_loss(own):.3f}")
 
 
 def float32(run: Run, baseline: Baseline) -> None:
     """What a processor without bfloat16 runs."""
-    few = on_few_photos(run, 1000, run="float32", encoder={"precision": "float32"})
-    features(few, baseline, "ResNet-50 features, float32")
+    stages = {key: {"precision": "float32"} for key in ("encoder", "captioner", "localization")}
+    run = run.changed(run="float32", **stages)
+    from_scratch(run, baseline, "Empty cache to lexicon.tsv, float32")
+    show_precision(run)
     wide(run, baseline, "float32")
 
 
@@ -168,14 +182,10 @@ def camera(run: Run, baseline: Baseline) -> None:
         run="camera", languages=dict.fromkeys(LANGUAGES, language), pairs={"de-en": {}}
     )
     megabytes = (folder / "photo").stat().st_size / 1e6
-    features(run, None, f"ResNet-50 features, camera JPEGs of {megabytes:.1f} MB")
-    show("  check_language", f"{len(lines) / max(run.job_seconds('check_language')):.0f} images/s")
-
-
-def features(run: Run, baseline: Baseline | None, work: str) -> None:
     taken = run.make("features")
     rate = encoded(run) / sum(run.job_seconds("encode_photos"))
-    show(work, f"{rate:.1f} images/s", taken, baseline and rate / baseline.rate("features"))
+    show(f"ResNet-50 features, camera JPEGs of {megabytes:.1f} MB", f"{rate:.1f} images/s", taken)
+    show("  check_language", f"{len(lines) / max(run.job_seconds('check_language')):.0f} images/s")
 
 
 def demo(run: Run, _: Baseline) -> None:
@@ -186,9 +196,8 @@ def demo(run: Run, _: Baseline) -> None:
 
 
 def main() -> None:
-    parts = {
-        part.__name__: part for part in (defaults, commands, wide, loss, float32, camera, demo)
-    }
+    in_order = defaults, commands, exact, wide, loss, float32, camera, demo
+    parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, required=True)
     parser.add_argument("--baseline", type=Path, required=True)
