@@ -1,5 +1,5 @@
 # Word alignment: 50,447 English-French pairs, the first 447 with gold links.
-# Run with `--config data_dir=DIR`; docs/alignment.md describes the data.
+# Run with `--config data_dir=DIR`; docs/benchmarks.md describes the data.
 run: hansards
 
 languages:
