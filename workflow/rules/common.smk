@@ -22,7 +22,7 @@ except PictolexError as error:
 # Snakemake starts each script with this path unquoted, which fails if it holds a space.
 if shlex.quote(sys.executable) != sys.executable:
     python_folder, sys.executable = os.path.split(sys.executable)
-    os.environ["PATH"] = os.pathsep.join([python_folder, *os.get_exec_path()])
+    os.environ.update(PATH=os.pathsep.join([python_folder, *os.get_exec_path()]))
 
 PAIRS = CONFIG.directions
 FEATURES = FeatureCache(CONFIG.encoder, CONFIG.cache_dir, CONFIG.device)
