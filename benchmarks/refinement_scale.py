@@ -46,9 +46,10 @@ if __name__ == "__main__":
     parser.add_argument("words", type=int)
     words = parser.parse_args().words
     corpora, vectors = zip(generate(words, 0), generate(words, 1), strict=True)
-    rng, start = np.random.default_rng(2), time.process_time()
-    features = (rng.random((len(corpus.photos), 2048), np.float32) for corpus in corpora)
-    scores = refine(corpora, tuple(features), RefinementSettings(), vectors)
+    rng = np.random.default_rng(2)
+    features = tuple(rng.random((len(c.photos), 2048)).astype(np.float16) for c in corpora)
+    start = time.process_time()
+    scores = refine(corpora, features, RefinementSettings(), vectors)
     with tempfile.TemporaryDirectory() as folder:
         scores.save(Path(folder, "scores"))
         write_with_confidence(Path(folder, "table"), Path(folder, "verdict"), scores, *corpora)

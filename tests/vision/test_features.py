@@ -81,7 +81,8 @@ def test_a_photos_features_do_not_depend_on_its_company(cache, photos, tmp_path)
     cache.fill(dict(list(photos.items())[4:5]))
 
     np.testing.assert_array_equal(everything(cache, photos), together)
-    np.testing.assert_allclose(cache.pooled(photos), together.mean(1, dtype=float), atol=2e-3)
+    pooled = cache.pooled(photos)[range(len(photos))]
+    np.testing.assert_allclose(pooled, together.mean(1, dtype=float), atol=2e-3)
 
 
 def test_cached_photos_are_never_read_again(cache, photos, tmp_path):

@@ -7,22 +7,24 @@ from pictolex.config.ranking import RankingSettings
 from pictolex.corpus.tables import NO_PHOTO, UNKNOWN, Corpus
 from pictolex.lexicon.scores import AverageMax, Scores, Term
 from pictolex.lexicon.similarity import cosine, unit_rows, with_csls
+from pictolex.vision.features import Features
 
 
 def rank_by_photos(
     method: str,
     corpora: tuple[Corpus, Corpus],
-    features: tuple[np.ndarray, np.ndarray],
+    features: Features,
     settings: RankingSettings,
 ) -> Scores:
     """Both arguments are for the source and then the target; a row of `features` is a photo."""
+    ours, theirs = (side[np.arange(len(side))].astype(np.float32) for side in features)
     term: Term
     if method == "cnn-mean":
         source, target = (photo_sets(corpus) for corpus in corpora)
-        term = cosine(source @ features[0], target @ features[1])
+        term = cosine(source @ ours, target @ theirs)
     else:
         source, target = (photo_sets(corpus, settings.photos_per_word) for corpus in corpora)
-        term = AverageMax(source, target, unit_rows(features[0]), unit_rows(features[1]))
+        term = AverageMax(source, target, unit_rows(ours), unit_rows(theirs))
     scores = Scores(corpora[0].words, corpora[1].words, {"visual": term})
     return with_csls(scores, settings.neighbours) if settings.similarity == "csls" else scores
 

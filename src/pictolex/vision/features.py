@@ -43,6 +43,10 @@ class Rows:
         return np.stack([shard.rows(self.kind)[row] for shard, row in places])
 
 
+# The source's photos and the target's, a row each.
+Features = tuple[Rows | np.ndarray, Rows | np.ndarray]
+
+
 @dataclass(frozen=True)
 class FeatureCache:
     encoder: EncoderSettings
@@ -57,9 +61,9 @@ class FeatureCache:
         """Each photo's regions × channels, in the order given."""
         return self._rows(photos, "grids")
 
-    def pooled(self, photos: Photos) -> np.ndarray:
-        """Each photo's mean over its regions, as photos × channels in float32."""
-        return self._rows(photos, "pooled")[range(len(photos))].astype(np.float32)
+    def pooled(self, photos: Photos) -> Rows:
+        """Each photo's mean over its regions."""
+        return self._rows(photos, "pooled")
 
     def fetch_weights(self) -> None:
         if not weights_path(self.encoder, self.cache_dir).exists():

@@ -6,7 +6,7 @@ from toy_languages import GREEK, LATIN, ToyLanguage, corpus_of, draw_scenes
 
 from pictolex.corpus.checks import Check
 from pictolex.corpus.word_pairs import WordPair
-from pictolex.lexicon.refinement import spelling
+from pictolex.lexicon.refinement import photos, spelling
 from pictolex.lexicon.refinement.anchors import Anchors
 from pictolex.lexicon.refinement.known import check_known
 from pictolex.lexicon.refinement.spelling import Correspondence, Spellings
@@ -110,3 +110,12 @@ def test_known_pairs_are_checked_against_the_vocabularies(pairs, cause):
     assert [cause in problem.cause for problem in check.problems] == [True] * bool(cause)
     if ("wal", "whale", "right") in pairs:
         assert check.notes[0].items == ["wal → whale"]
+
+
+def test_more_photos_than_one_block_are_whitened_alike(monkeypatch):
+    rng = np.random.default_rng(0)
+    features = [(rng.random((n, 8)) * np.arange(1, 9)).astype(np.float16) for n in (3000, 2000)]
+    source, target = photos.whitened(features)
+    monkeypatch.setattr(photos, "BLOCK", 900)
+    in_blocks = photos.whitened(features)
+    assert np.abs(in_blocks[0] @ in_blocks[1].T - source @ target.T).mean() < 0.03

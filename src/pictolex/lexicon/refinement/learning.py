@@ -12,13 +12,14 @@ from pictolex.corpus.word_pairs import WordPair
 from pictolex.lexicon.refinement.anchors import choose_anchors
 from pictolex.lexicon.refinement.scoring import Scorer
 from pictolex.lexicon.scores import Scores
+from pictolex.vision.features import Features
 
 ANCHOR_SHARES = (0.25, 0.8)  # of the learning words, in the first round and in the last
 
 
 def refine(
     corpora: tuple[Corpus, Corpus],
-    features: tuple[np.ndarray, np.ndarray],
+    features: Features,
     settings: RefinementSettings,
     vectors: tuple[WordVectors, WordVectors] | None = None,
     known: Sequence[WordPair] = (),
@@ -28,7 +29,6 @@ def refine(
     Each tuple is for the source and then the target; a row of `features` is a photo.
     """
     whole = Scorer.of(corpora, features, settings, vectors, known)
-    del features  # 8 kB a photo, freed here if the caller keeps no reference
     frequent, anchors = whole.most_frequent(settings.learning_words), None
     for share in tqdm(np.linspace(*ANCHOR_SHARES, settings.rounds), "Refining", unit="round"):
         _, targets, values = frequent.score(anchors)

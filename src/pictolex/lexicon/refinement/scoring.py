@@ -24,6 +24,7 @@ from pictolex.lexicon.refinement.usage import Usage
 from pictolex.lexicon.scores import Entries, Product, Scores, Term
 from pictolex.lexicon.similarity import cosine
 from pictolex.lexicon.table import CANDIDATES, top_k
+from pictolex.vision.features import Features
 
 SHORTLIST = 100
 LOOK_ALIKE_BONUS = 10.0  # only for a place on the shortlist
@@ -52,7 +53,7 @@ class Scorer:
     def of(
         cls,
         corpora: tuple[Corpus, Corpus],
-        features: tuple[np.ndarray, np.ndarray],
+        features: Features,
         settings: RefinementSettings,
         vectors: tuple[WordVectors, WordVectors] | None,
         known: Sequence[WordPair],
