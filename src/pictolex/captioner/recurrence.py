@@ -144,7 +144,10 @@ class _Recurrence(torch.autograd.Function):
             d_scores = packing.unseat(weighted - taken.attention * weighted.sum(2, keepdim=True), n)
             d_energy += (d_scores.view(1, -1) @ taken.hidden.flatten(0, 1))[0]
             # `energy` is a factor of this too, but is cheaper to apply after the sums.
-            d_hidden = _sigmoid_backward(d_scores[:, :, None].expand_as(taken.hidden), taken.hidden)
+            # In place, since fresh memory of this size costs more than the arithmetic.
+            d_hidden = _sigmoid_backward.grad_input(
+                d_scores[:, :, None], taken.hidden, grad_input=taken.hidden
+            )
             d_keys[:n] += d_hidden
             torch.mul(d_hidden.sum(1), weights.energy, out=d_queries[tokens])
             torch.addmm(d_last_state, d_queries[tokens], weights.query, out=carried_state[:n])
