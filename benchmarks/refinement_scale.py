@@ -54,7 +54,5 @@ if __name__ == "__main__":
         scores.save(Path(folder, "scores"))
         write_with_confidence(Path(folder, "table"), Path(folder, "verdict"), scores, *corpora)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-    print(
-        f"{words:,} words, {len(corpora[0].tokens):,} tokens and {len(corpora[0].photos):,} photos"
-    )
+    print(f"{words:,} words, {len(corpora[0].tokens):,} tokens and {len(features[0]):,} photos")
     print(f"{time.process_time() - start:.0f} CPU seconds, {peak:.2f} GB at most")

@@ -25,9 +25,12 @@ def whitened(features: Features) -> list[np.ndarray]:
     axes, variances = principal_axes(*map(np.subtract, samples, means), most=WIDTH)
     projection = axes / variances**WHITENING
     sides = [np.empty((len(side), len(variances)), np.float32) for side in features]
-    for result, side, own, mean in zip(sides, features, blocks, means, strict=True):
-        for block in own:
-            result[block] = unit_rows((_roots(side[block]) - mean) @ projection)
+    for result, side, own, sample, mean in zip(
+        sides, features, blocks, samples, means, strict=True
+    ):
+        for number, block in enumerate(own):
+            rows = _roots(side[block]) if number else sample
+            result[block] = unit_rows((rows - mean) @ projection)
     return sides
 
 
