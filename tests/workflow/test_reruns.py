@@ -1,6 +1,7 @@
 """Exactly what changed is recomputed."""
 
 import shutil
+import time
 
 import pytest
 from PIL import Image
@@ -60,6 +61,8 @@ def harmless_changes(project):
     for folder in ("data", "checkout", "results"):
         for path in sorted((project.folder / folder).rglob("*")):
             path.touch()
+    time.sleep(0.05)  # so that this folder is surely newer than the report made from it
+    (project.results / "report/languages/.snakemake_timestamp").touch()
 
 
 def gold_edit(project):

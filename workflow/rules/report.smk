@@ -8,7 +8,9 @@ rule illustrate_words:
         vocabularies=expand(VOCABULARY, language=CONFIG.captioned),
         occurrences=expand(rules.gather_words.output.occurrences, language=TRAINED),
     output:
-        directory(f"{RUN}/report/languages"),
+        folder=directory(f"{RUN}/report/languages"),
+        # Snakemake tells a touched file from a changed one, but not a touched folder.
+        digest=f"{RUN}/.illustrations.digest",
     log:
         f"{LOGS}/illustrate_words.log",
     benchmark:
@@ -50,7 +52,8 @@ rule report:
     input:
         rules.record_settings.output,
         rules.check.output,
-        rules.illustrate_words.output,
+        ancient(rules.illustrate_words.output.folder),
+        rules.illustrate_words.output.digest,
         LEXICONS,
         [SCORES.format(pair=p, method=CONFIG.default_method(PAIRS[p])) for p in CONFIG.pairs],
         expand(rules.gather_gold.output + rules.gather_metrics.output, pair=CONFIG.pairs),

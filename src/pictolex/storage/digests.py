@@ -70,3 +70,8 @@ def _walk(folder: Path, prefix: str, above: set[Path]) -> Iterator[tuple[str, os
                 yield from _walk(Path(entry.path), f"{prefix}{entry.name}/", above | {real})
             else:
                 yield from _stat(entry, prefix + entry.name)
+
+
+def hash_folder(folder: Path) -> str:
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return digest_of([[str(path.relative_to(folder)), hash_file(path)] for path in files])
